@@ -1,0 +1,20 @@
+"""Toolchain markers: a test skips where its toolchain is missing, and fails for that in CI."""
+
+import os
+
+import pytest
+from support import TOOLCHAINS
+
+
+def pytest_configure(config):
+    for name, toolchain in TOOLCHAINS.items():
+        config.addinivalue_line("markers", f"{name}: needs {toolchain.description}")
+
+
+def pytest_runtest_setup(item):
+    for name, toolchain in TOOLCHAINS.items():
+        if item.get_closest_marker(name) and not toolchain.present():
+            excused = name in os.environ.get("HIPGEN_TEST_MAY_LACK", "").split()
+            if os.environ.get("CI") and not excused:
+                pytest.fail(f"CI must have {toolchain.description}", pytrace=False)
+            pytest.skip(f"needs {toolchain.description}")

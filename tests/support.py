@@ -1,0 +1,59 @@
+"""What tests share: making trees, and running hipgen and the real toolchains."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import cmake
+import ninja
+
+REPOSITORY = Path(__file__).parent.parent
+ROCM_ROOT = Path(os.environ.get("ROCM_ROOT_DIR", "/var/tmp/rocm-root"))
+IN_ROCM_ROOT = (str(REPOSITORY / "tools" / "rocm-root"),)
+# The CMake and Ninja installed with hipgen come first, as in an activated environment.
+PATH = os.pathsep.join([cmake.CMAKE_BIN_DIR, ninja.BIN_DIR, os.environ["PATH"]])
+
+
+class Toolchain(NamedTuple):
+    description: str
+    present: Callable[[], object]
+
+
+TOOLCHAINS = {
+    "cxx": Toolchain("a C++ compiler", lambda: shutil.which("c++")),
+    "gtest": Toolchain("GoogleTest", Path("/usr/include/gtest/gtest.h").exists),
+    "cuda": Toolchain("nvcc", lambda: shutil.which("nvcc")),
+    "rocm": Toolchain("the distribution's ROCm", lambda: shutil.which("hipcc")),
+    "rocm_root": Toolchain("ROCm 6.4 (tools/rocm-root)", (ROCM_ROOT / "usr/bin/hipcc").exists),
+}
+
+
+def make_tree(root, files):
+    """Write `{relative path: text or bytes}` below `root`."""
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def run(*command, cwd, status=0, prefix=(), env=None):
+    """Run a command, after `prefix`, and check its exit status unless that is None."""
+    result = subprocess.run(
+        [*prefix, *map(str, command)],
+        cwd=cwd,
+        env={**os.environ, "PATH": PATH, **(env or {})},
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    assert status in (None, result.returncode), f"{command}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+def hipgen(*arguments, **options):
+    return run(sys.executable, "-m", "hipgen", *arguments, **options)
