@@ -1,0 +1,206 @@
+# What the search for CUDA and the search for ROCm share.
+#
+# A search is a row of steps. Each is a function that takes the backend (CUDA or ROCM), sees what the
+# steps before it found as HIPGEN_<backend>_<FACT>, and records more facts or a problem, which ends the row.
+
+include_guard(GLOBAL)
+
+macro(_hipgen_discover backend)
+  _hipgen_forget_facts(${backend})
+  _hipgen_publish_facts(${backend})
+  foreach(_hipgen_step IN ITEMS ${ARGN})
+    if(NOT HIPGEN_${backend}_PROBLEM)
+      cmake_language(CALL ${_hipgen_step} ${backend})
+      _hipgen_publish_facts(${backend})
+    endif()
+  endforeach()
+endmacro()
+
+function(_hipgen_fact backend name value)
+  get_property(names GLOBAL PROPERTY HIPGEN_${backend}_FACTS)
+  if(NOT name IN_LIST names)
+    set_property(GLOBAL APPEND PROPERTY HIPGEN_${backend}_FACTS ${name})
+  endif()
+  set_property(GLOBAL PROPERTY HIPGEN_${backend}_${name} "${value}")
+endfunction()
+
+function(_hipgen_problem backend code reason remedy)
+  _hipgen_fact(${backend} PROBLEM ${code})
+  _hipgen_fact(${backend} REASON "${reason}")
+  _hipgen_fact(${backend} REMEDY "${remedy}")
+endfunction()
+
+function(_hipgen_forget_facts backend)
+  get_property(names GLOBAL PROPERTY HIPGEN_${backend}_FACTS)
+  foreach(name IN LISTS names ITEMS PROBLEM REASON REMEDY)
+    _hipgen_fact(${backend} ${name} "")
+  endforeach()
+endfunction()
+
+function(_hipgen_publish_facts backend)
+  get_property(names GLOBAL PROPERTY HIPGEN_${backend}_FACTS)
+  foreach(name IN LISTS names)
+    get_property(value GLOBAL PROPERTY HIPGEN_${backend}_${name})
+    set(HIPGEN_${backend}_${name} "${value}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# _hipgen_run(<name> <command>...) sets <name>_OUTPUT, and <name>_ERROR to one line if the command failed.
+# A tool that hangs is stopped after HIPGEN_TOOL_TIMEOUT seconds.
+function(_hipgen_run name)
+  set(seconds 120)
+  if("$ENV{HIPGEN_TOOL_TIMEOUT}" MATCHES "^[1-9][0-9]*$")
+    set(seconds "$ENV{HIPGEN_TOOL_TIMEOUT}")
+  endif()
+  set(no_input /dev/null)
+  if(CMAKE_HOST_WIN32)
+    set(no_input NUL)
+  endif()
+  execute_process(COMMAND ${ARGN} TIMEOUT ${seconds} INPUT_FILE ${no_input}
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+
+  if(status STREQUAL "0")
+    set(error "")
+  elseif(status MATCHES "timeout")
+    set(error "no answer in ${seconds} s")
+  elseif(output MATCHES "[^\n]*([Ee]rror|fatal)[^\n]*" OR output MATCHES "[^\n]+")
+    string(STRIP "${CMAKE_MATCH_0}" error)
+    string(SUBSTRING "${error}" 0 300 error)
+  elseif(status MATCHES "^[0-9]+$")
+    set(error "exit status ${status}")
+  else()
+    set(error "${status}")
+  endif()
+  set(${name}_OUTPUT "${output}" PARENT_SCOPE)
+  set(${name}_ERROR "${error}" PARENT_SCOPE)
+endfunction()
+
+# _hipgen_trial(<name> <source text> <compiler> <flag>...) compiles as _hipgen_run() would. A trial that
+# passed is not repeated in this build folder while the compiler stays the same.
+function(_hipgen_trial name source compiler)
+  file(TIMESTAMP "${compiler}" time UTC)
+  string(SHA1 key "${source};${compiler};${time};${ARGN}")
+  set(stem "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-trials/${key}")
+  set(trial_OUTPUT "")
+  set(trial_ERROR "")
+  if(NOT EXISTS "${stem}.passed")
+    file(WRITE "${stem}.cu" "${source}")
+    _hipgen_run(trial "${compiler}" ${ARGN} -c "${stem}.cu" -o "${stem}.o")
+    if(trial_ERROR STREQUAL "")
+      file(TOUCH "${stem}.passed")
+    endif()
+  endif()
+  set(${name}_OUTPUT "${trial_OUTPUT}" PARENT_SCOPE)
+  set(${name}_ERROR "${trial_ERROR}" PARENT_SCOPE)
+endfunction()
+
+# The flags that the user gives a language, as a list.
+function(_hipgen_user_flags result language)
+  if(DEFINED CMAKE_${language}_FLAGS)
+    set(text "${CMAKE_${language}_FLAGS}")
+  else()
+    set(text "$ENV{${language}FLAGS} ${CMAKE_${language}_FLAGS_INIT}")
+  endif()
+  separate_arguments(flags NATIVE_COMMAND "${text}")
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
+# Appends the folders that the given environment variables name to a list.
+function(_hipgen_append_from_environment list)
+  foreach(variable IN LISTS ARGN)
+    cmake_path(CONVERT "$ENV{${variable}}" TO_CMAKE_PATH_LIST folders NORMALIZE)
+    list(APPEND ${list} ${folders})
+  endforeach()
+  list(TRANSFORM ${list} REPLACE "(.)/$" "\\1")
+  set(${list} "${${list}}" PARENT_SCOPE)
+endfunction()
+
+# Appends what `pattern` matches below `folder` to a list, highest version first.
+function(_hipgen_append_matches list folder pattern)
+  string(REGEX REPLACE "([][*?])" "[\\1]" folder "${folder}")
+  file(GLOB matches "${folder}/${pattern}")
+  list(SORT matches COMPARE NATURAL ORDER DESCENDING)
+  list(APPEND ${list} ${matches})
+  set(${list} "${${list}}" PARENT_SCOPE)
+endfunction()
+
+# The first of the paths that exists, or "".
+function(_hipgen_first_existing result)
+  set(${result} "" PARENT_SCOPE)
+  foreach(path IN LISTS ARGN)
+    if(EXISTS "${path}")
+      set(${result} "${path}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+# The virtual and conda environments to search. They are remembered, because the build tool may run
+# CMake again from a shell where none is active.
+function(_hipgen_environments result)
+  set(found ${HIPGEN_ENVIRONMENTS})
+  _hipgen_append_from_environment(found VIRTUAL_ENV CONDA_PREFIX HIPGEN_ENVIRONMENTS)
+  list(REMOVE_DUPLICATES found)
+  set(HIPGEN_ENVIRONMENTS "${found}" CACHE STRING "Environments that may hold GPU toolkits" FORCE)
+  mark_as_advanced(HIPGEN_ENVIRONMENTS)
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Appends what `pattern` matches among the wheels installed in `prefix` to a list. The prefix may be a
+# site-packages folder itself: that is how scikit-build-core names its build environment.
+function(_hipgen_append_wheels list prefix pattern)
+  foreach(site IN ITEMS "" lib/python3*/site-packages/ lib/python3*/dist-packages/ Lib/site-packages/)
+    _hipgen_append_matches(${list} "${prefix}" "${site}${pattern}")
+  endforeach()
+  set(${list} "${${list}}" PARENT_SCOPE)
+endfunction()
+
+# Appends the prefixes of the folders on PATH that hold `program` to a list.
+function(_hipgen_append_from_path list program)
+  set(folders "")
+  _hipgen_append_from_environment(folders PATH)
+  foreach(folder IN LISTS folders)
+    _hipgen_first_existing(found "${folder}/${program}" "${folder}/${program}.exe")
+    if(found)
+      file(REAL_PATH "${found}" found)
+      cmake_path(GET found PARENT_PATH folder)
+      cmake_path(GET folder PARENT_PATH prefix)
+      list(APPEND ${list} "${prefix}")
+    endif()
+  endforeach()
+  set(${list} "${${list}}" PARENT_SCOPE)
+endfunction()
+
+# Takes repeats, and what CMAKE_IGNORE_PREFIX_PATH names, out of a list of prefixes.
+function(_hipgen_tidy_prefixes list)
+  list(REMOVE_DUPLICATES ${list})
+  list(REMOVE_ITEM ${list} "" ${CMAKE_IGNORE_PREFIX_PATH})
+  set(${list} "${${list}}" PARENT_SCOPE)
+endfunction()
+
+# The compiler that the user chose for a language, and the name of the setting that says so.
+function(_hipgen_chosen_compiler result setting language)
+  set(chosen "")
+  set(name "")
+  if(CMAKE_${language}_COMPILER)
+    list(GET CMAKE_${language}_COMPILER 0 chosen)
+    set(name CMAKE_${language}_COMPILER)
+  elseif(NOT "$ENV{${language}CXX}" STREQUAL "")
+    file(TO_CMAKE_PATH "$ENV{${language}CXX}" chosen)
+    set(name ${language}CXX)
+  endif()
+  if(chosen AND NOT IS_ABSOLUTE "${chosen}")
+    find_program(_hipgen_on_path "${chosen}" NO_CACHE)
+    if(_hipgen_on_path)
+      set(chosen "${_hipgen_on_path}")
+    endif()
+  endif()
+  set(${result} "${chosen}" PARENT_SCOPE)
+  set(${setting} "${name}" PARENT_SCOPE)
+endfunction()
+
+# The language that compiles a backend's GPU code.
+function(_hipgen_language result backend)
+  string(REPLACE ROCM HIP language ${backend})
+  set(${result} ${language} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,33 @@
+"""Writes templates/cmake/HipgenDevices.cmake from hipgen/data/devices.tsv."""
+
+from __future__ import annotations
+
+from hipgen.architectures import PRODUCT_NOISE, devices, product_key
+from hipgen.resources import TEMPLATES
+
+MODULE = TEMPLATES / "cmake" / "HipgenDevices.cmake"
+TEXT = """\
+# What the build needs of hipgen's table of GPUs, from which this file is made.
+
+include_guard(GLOBAL)
+
+# Sets _hipgen_devices to rows of "target/first release that builds it/first that does not/products",
+# and _hipgen_product_noise to the words that are left out of product names.
+macro(_hipgen_device_table)
+  set(_hipgen_product_noise "{noise}")
+  set(_hipgen_devices
+{rows})
+endmacro()
+"""
+
+
+def render() -> str:
+    rows = [
+        f'    "{known.target}/{known.since}/{known.dropped}/{" ".join(map(product_key, known.products))}"'
+        for known in devices().values()
+    ]
+    return TEXT.format(noise=PRODUCT_NOISE, rows="\n".join(rows))
+
+
+if __name__ == "__main__":
+    MODULE.write_text(render(), encoding="utf-8")
