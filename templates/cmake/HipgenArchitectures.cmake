@@ -192,7 +192,7 @@ function(_hipgen_amd_architectures result command)
       set(compiler "${compiler} lacks a device library, so it")
     elseif(complaint MATCHES "cannot find ROCm device library")
       _hipgen_problem(ROCM no-device-libraries "${compiler} finds no device libraries that suit it"
-        "sudo apt install rocm-device-libs, or export HIP_DEVICE_LIB_PATH=<folder of ocml.bc>")
+        "install the rocm-device-libs package of that Clang, or export HIP_DEVICE_LIB_PATH=<folder of ocml.bc>")
       return()
     elseif(NOT complaint MATCHES "target ID|gpu architecture|offload arch")
       # Any other complaint is not about the target; the trial compilation reports it.

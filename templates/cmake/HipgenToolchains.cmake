@@ -12,8 +12,7 @@
 #     HIPGEN_<B>_PREFIXES                   where its libraries are to be looked for
 #     HIPGEN_HIP_PLATFORM                   amd or nvidia
 #
-#   and defines hipgen::cudart and hipgen::hip, the runtimes as the host compiler needs them, and
-#   hipgen::hip_rdc, for targets whose HIP code calls device functions of other files.
+#   and defines hipgen::cudart and hipgen::hip, the runtimes as the host compiler needs them.
 #
 # hipgen_find_runtime(cuda|rocm)
 #
@@ -30,6 +29,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/HipgenNvcc.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenRocm.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenClang.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenHipNvidia.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/HipgenHipRdc.cmake")
 
 # A macro, because enable_language() must run at file scope.
 macro(hipgen_enable_backends)
@@ -45,7 +45,6 @@ macro(hipgen_enable_backends)
     _hipgen_point_cmake_at_rocm()
     _hipgen_enable_language(ROCM HIP)
     _hipgen_add_hip()
-    _hipgen_add_hip_rdc()
   endif()
 endmacro()
 
