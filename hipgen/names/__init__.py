@@ -1,22 +1,34 @@
-"""The table of CUDA names and headers with their HIP twins."""
+"""The table of CUDA names and headers with their HIP twins.
+
+Its layers, each over the one before: built in, hipify-torch, custom_hipify_mappings.json, the settings.
+"""
 
 from __future__ import annotations
 
 import hashlib
+import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
-from hipgen.names.table import Name, NameTable
-from hipgen.resources import DATA
+from hipgen.diagnostics import Diagnostic
+from hipgen.names import custom, hipify_torch
+from hipgen.names.builtin import builtin_table
+from hipgen.names.layer import Layer
+from hipgen.names.table import TORCH, USER, Name, NameTable
 
-__all__ = ["Name", "NameTable", "layer_files", "load_table"]
+__all__ = ["TORCH", "USER", "Name", "NameTable", "layer_files", "load_table"]
+
 _NONE: Mapping[str, str] = MappingProxyType({})
-
-
-def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
-    """The files whose change, appearance or removal alters the table. Some may not exist."""
-    return (root / "custom_hipify_mappings.json",)
+_NO_HIPIFY_TORCH = Diagnostic(
+    "",
+    0,
+    "note",
+    "no-hipify-torch",
+    "hipify-torch is not installed, so PyTorch's own names and headers are not translated",
+    "install torch in the environment that runs hipgen",
+)
 
 
 def load_table(
@@ -27,10 +39,57 @@ def load_table(
     torch: bool = False,
     torch_overrides: bool = False,
 ) -> NameTable:
-    texts = [(DATA / "names" / file).read_text() for file in ("cudart.tsv", "headers.tsv")]
-    rows, header_rows = ([line.split("\t") for line in text.splitlines()] for text in texts)
-    table = {cuda: Name(hip, "cudart", "", bool(hip)) for cuda, hip in rows}
-    hip_names = frozenset(name.hip for name in table.values() if name.hip)
-    table.update({cuda: Name(hip, "", "", False) for cuda, hip in names.items()})
-    digest = hashlib.sha256(repr((texts, dict(names), dict(headers))).encode()).hexdigest()
-    return NameTable(table, {**{row[0]: row[1] for row in header_rows}, **headers}, hip_names, digest)
+    """The table for the tree at `root`, with the user's `names` and `headers` on top.
+
+    With `torch`, an installed hipify-torch adds what the built-in table does not know;
+    with `torch_overrides` too, it also replaces what that table says.
+    """
+    table = builtin_table()
+    if torch:
+        table = _with_hipify_torch(table, root, overrides=torch_overrides)
+    for path in (root / name for name in custom.FILE_NAMES):
+        if os.path.lexists(path):
+            layer, warnings = custom.read_custom_mappings(path)
+            table = replace(_with_layer(table, layer, USER), diagnostics=(*table.diagnostics, *warnings))
+    return _with_layer(table, Layer(names, headers), USER)
+
+
+def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
+    """The files whose change, appearance or removal alters the table. Most do not exist."""
+    files = [root / name for name in custom.FILE_NAMES]
+    if torch:
+        for path in hipify_torch.candidates(root):
+            files.append(path)
+            if os.path.isfile(path):
+                files.append(path.with_name("constants.py"))
+                break
+    return tuple(files)
+
+
+def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> NameTable:
+    path = hipify_torch.find_mappings(root)
+    if path is None:
+        return replace(table, diagnostics=(_NO_HIPIFY_TORCH,))
+    layer = hipify_torch.read_mappings(path)
+    if not overrides:
+        # "No twin" was checked against real headers too, and many of hipify-torch's twins do not exist.
+        layer = Layer(
+            {old: new for old, new in layer.names.items() if old not in table.names},
+            {old: new for old, new in layer.headers.items() if table.header(old) is None},
+        )
+    return replace(_with_layer(table, layer, TORCH), torch_prefixes=hipify_torch.RENAMED_PREFIXES)
+
+
+def _with_layer(table: NameTable, layer: Layer, origin: str) -> NameTable:
+    if origin == USER and not layer.names and not layer.headers:
+        return table
+    names = dict(table.names)
+    for old, new in layer.names.items():
+        known = names.get(old) if origin == TORCH else None
+        if known is None:
+            names[old] = Name(new, origin, "", False)
+        elif known.hip != new:
+            names[old] = Name(new, known.library, "", False)
+    content = (table.fingerprint, origin, sorted(layer.names.items()), sorted(layer.headers.items()))
+    fingerprint = hashlib.sha256(ascii(content).encode()).hexdigest()
+    return replace(table, names=names, headers={**table.headers, **layer.headers}, fingerprint=fingerprint)

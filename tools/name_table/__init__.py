@@ -1,0 +1,1 @@
+"""Derives hipgen/data/names from real CUDA and ROCm headers. See docs/names.md."""
