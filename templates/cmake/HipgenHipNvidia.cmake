@@ -3,8 +3,8 @@
 include_guard(GLOBAL)
 
 function(_hipgen_hip_nvidia_problem code reason)
-  string(CONCAT remedy "use HIP 5.7's headers (Debian 13's libamdhip64-dev; -DROCM_PATH=<prefix>) with "
-    "nvcc 12.9 (conda install -c conda-forge cuda-nvcc=12.9 cuda-cudart-dev=12.9; -DCUDAToolkit_ROOT=<prefix>)")
+  string(CONCAT remedy "use HIP 5.7's headers (Debian 13's libamdhip64-dev, or set ROCM_PATH) with nvcc 12.9: "
+    "conda install -c conda-forge cuda-nvcc=12.9 cuda-profiler-api")
   _hipgen_problem(ROCM ${code} "${reason}" "${remedy}")
 endfunction()
 
@@ -50,8 +50,19 @@ function(_hipgen_check_hip_nvidia backend)
   _hipgen_trial(trial "#include <hip/hip_runtime.h>\n" "${HIPGEN_ROCM_COMPILER}"
     -forward-unknown-to-host-compiler "-ccbin=${HIPGEN_ROCM_HOST_COMPILER}" ${user_flags}
     -D__HIP_PLATFORM_NVIDIA__ "-I${HIPGEN_ROCM_HEADER_PREFIX}/include")
-  if(trial_ERROR)
+  # Where the pair is known not to work, adding the missing header would not help.
+  set(is_too_new FALSE)
+  if(HIPGEN_ROCM_PREFER_BELOW AND HIPGEN_ROCM_COMPILER_VERSION VERSION_GREATER_EQUAL HIPGEN_ROCM_PREFER_BELOW)
+    set(is_too_new TRUE)
+  endif()
+  if(trial_ERROR MATCHES "cuda_profiler_api\\.h" AND NOT is_too_new)
+    _hipgen_problem(ROCM no-runtime "HIP's headers include cuda_profiler_api.h, which this CUDA lacks"
+      "conda install -c conda-forge cuda-profiler-api, or pip install \"cuda-toolkit[profiler]\"")
+  elseif(trial_ERROR)
     string(REGEX REPLACE "^.*error: " "" error "${trial_ERROR}")
+    if(is_too_new)
+      set(error "CUDA 13 removed what these headers use")
+    endif()
     set(pair "HIP ${HIPGEN_ROCM_VERSION} in ${HIPGEN_ROCM_ROOT} and nvcc ${HIPGEN_ROCM_COMPILER_VERSION}")
     _hipgen_hip_nvidia_problem(incompatible-pair "${pair} do not work together: ${error}")
   endif()

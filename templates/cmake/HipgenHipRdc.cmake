@@ -26,8 +26,9 @@ function(hipgen_enable_hip_rdc target)
   endif()
   if(type STREQUAL "STATIC_LIBRARY" AND CMAKE_HIP_COMPILER_VERSION VERSION_LESS 16)
     # These Clangs look for device code only in archives named with -l, and drop kernels nothing calls.
-    list(APPEND options "-L$<TARGET_FILE_DIR:${target}>" "-l$<TARGET_FILE_BASE_NAME:${target}>"
-      "SHELL:-Xoffload-linker --whole-archive")
+    set(archive "$<TARGET_NAME:${target}>")
+    list(APPEND options "-L$<TARGET_FILE_DIR:${archive}>" "-l$<TARGET_FILE_BASE_NAME:${archive}>"
+      "SHELL:-Xoffload-linker --whole-archive" -Wno-unused-command-line-argument)
   endif()
   target_link_options(${target} ${scope} "$<$<LINK_LANGUAGE:HIP>:${options}>")
 endfunction()

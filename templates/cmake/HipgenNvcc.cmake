@@ -2,7 +2,7 @@
 
 include_guard(GLOBAL)
 
-# Step: settles ARCHITECTURES, FLAGS and HOST_COMPILER.
+# Step: settles ARCHITECTURES, LINK_FOLDER and HOST_COMPILER.
 function(_hipgen_check_nvcc backend)
   _hipgen_language(language ${backend})
   set(nvcc "${HIPGEN_${backend}_COMPILER}")
@@ -11,8 +11,7 @@ function(_hipgen_check_nvcc backend)
   if(NOT architectures AND NOT architectures STREQUAL "OFF")
     return()
   endif()
-  _hipgen_wheel_link_flags(flags ${backend})
-  _hipgen_fact(${backend} FLAGS "${flags}")
+  _hipgen_link_wheel_libraries(${backend})
 
   _hipgen_user_flags(user_flags ${language})
   _hipgen_host_compilers(hosts ${language})
@@ -33,7 +32,7 @@ function(_hipgen_check_nvcc backend)
     endif()
   endforeach()
 
-  _hipgen_cuda_install_command(reinstall "${HIPGEN_${backend}_CUDA_ROOT}" ${version})
+  set(reinstall "${HIPGEN_${backend}_REINSTALL}")
   if(first_output MATCHES "gcc versions later than ([0-9]+)")
     _hipgen_problem(${backend} host-compiler-too-new
       "nvcc ${version} takes GCC up to ${CMAKE_MATCH_1}, and ${first_host} is newer"
@@ -75,13 +74,13 @@ endfunction()
 
 # nvcc and CMake link with -lcudart from lib64, but a wheel has only lib/libcudart.so.13. A folder of
 # links in the build folder fills the gap, and site-packages stays as it is.
-function(_hipgen_wheel_link_flags result backend)
-  set(${result} "" PARENT_SCOPE)
+function(_hipgen_link_wheel_libraries backend)
   set(root "${HIPGEN_${backend}_CUDA_ROOT}")
   if(WIN32 OR NOT root MATCHES "/nvidia/cu[0-9]+$")
     return()
   endif()
-  set(links "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-cuda-links")
+  # Not below CMakeFiles: CMake forgets the link folders that it sees there.
+  set(links "${CMAKE_BINARY_DIR}/hipgen-cuda-links")
   file(MAKE_DIRECTORY "${links}")
   set(libraries "")
   _hipgen_append_matches(libraries "${root}/lib" "lib*.a")
@@ -91,5 +90,5 @@ function(_hipgen_wheel_link_flags result backend)
     string(REGEX REPLACE "\\.so\\.[0-9.]+$" ".so" name "${name}")
     file(CREATE_LINK "${library}" "${links}/${name}" SYMBOLIC COPY_ON_ERROR)
   endforeach()
-  set(${result} "-L${links}" PARENT_SCOPE)
+  _hipgen_fact(${backend} LINK_FOLDER "${links}")
 endfunction()

@@ -145,7 +145,15 @@ macro(_hipgen_enable_language backend language)
   if(HIPGEN_${backend}_CUDART_KIND)
     set(CMAKE_${language}_RUNTIME_LIBRARY "${HIPGEN_${backend}_CUDART_KIND}")
   endif()
-  enable_language(${language})
+  if(HIPGEN_${backend}_LINK_FOLDER)
+    # nvcc adds LIBRARIES to its link line, and CMake remembers the folders that it sees there.
+    set(_hipgen_libraries "$ENV{LIBRARIES}")
+    set(ENV{LIBRARIES} "\"-L${HIPGEN_${backend}_LINK_FOLDER}\"")
+    enable_language(${language})
+    set(ENV{LIBRARIES} "${_hipgen_libraries}")
+  else()
+    enable_language(${language})
+  endif()
 endmacro()
 
 # Puts the list named `flags` before the command-line text in the variable named `variable`.
