@@ -27,3 +27,10 @@ def load_rules() -> Mapping[str, Rule]:
             name, becomes, topic = [*row, "", ""][:3]
             rules[name] = Rule(becomes, topic)
     return rules
+
+
+@cache
+def load_list(name: str) -> frozenset[bytes]:
+    """The identifiers in `data/compat/NAME.txt`."""
+    lines = (DATA / "compat" / f"{name}.txt").read_bytes().splitlines()
+    return frozenset(line for line in lines if line and not line.startswith(b"#"))

@@ -1,31 +1,61 @@
-"""One file's translation."""
+"""One file's translation: which words to visit, and the order in which the rewrites have their say."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+import os
+from collections.abc import Iterable, Sequence, Set
+from typing import NamedTuple
 
 from hipgen import lexer
-from hipgen.translate.rules import load_rules
-
-if TYPE_CHECKING:
-    from hipgen.names import NameTable
+from hipgen.names import NameTable
+from hipgen.translate import collisions, guards, includes, launches, pasting, ptx, qualified, renaming
+from hipgen.translate.preludes import NATIVE_WARPS
+from hipgen.translate.rules import Rule, load_list, load_rules
+from hipgen.translate.source import Source
+from hipgen.translate.text import Edit, Spans, Word, apply, find_words
+from hipgen.translate.vocabulary import header_rule, vocabulary
 
 
 class Translation(NamedTuple):
+    """`text` has the source's lines, one for one. `topics` are for `prelude`."""
+
     text: bytes
     topics: frozenset[str]
+
+
+class _Draft:
+    """The edits and topics found so far. The first edit of a place stands."""
+
+    def __init__(self) -> None:
+        self.edits: dict[int, Edit] = {}
+        self.topics: set[str] = set()
+        self.unportable: list[int] = []
+
+    def add(self, edits: Iterable[Edit], topic: str = "") -> None:
+        for edit in edits:
+            self.edits.setdefault(edit.start, edit)
+            self.topics.add(topic)
 
 
 class Translator:
     def __init__(self, table: NameTable, *, native_warps: bool = False) -> None:
         self._table = table
+        self._native_warps = native_warps
         self._rules = load_rules()
-        renames = {name: entry.hip for name, entry in table.names.items() if entry.hip}
-        renames.update({name: rule.becomes for name, rule in self._rules.items() if rule.becomes})
-        self._renames = {name.encode(): new.encode() for name, new in renames.items()}
-        self.known_names = frozenset(self._renames) | {name.encode() for name in self._rules}
+        self._words = words = vocabulary(table)
+        self._headers: dict[bytes, Rule | None] = {}
+        self._prefixes: dict[bytes, bool] = {}
+        self._members = qualified.members(words.qualified)
+        self._overloadable = load_list("own_overloads")
+        self._unportable = load_list("unportable")
+        # What it renames or knows to have no twin. Other names only call for a topic.
+        self.known_names = words.without_twin.union(words.renames)
+        self._of_interest = self.known_names.union(
+            words.topics, self._overloadable, self._unportable, ptx.ASM_WORDS, collisions.VECTOR_TYPES
+        )
 
     def supplies(self, name: str) -> bool:
+        """Whether the compatibility layer gives this identifier or `<header>`."""
         return name in self._rules
 
     def translate(
@@ -34,23 +64,93 @@ class Translator:
         *,
         own_names: frozenset[str] = frozenset(),
         own_headers: frozenset[str] = frozenset(),
+        code: bytes | None = None,
+        words: Set[bytes] | None = None,
     ) -> Translation:
-        code = lexer.mask(source)
-        hits = (lexer.words(code) & self.known_names) - {name.encode() for name in own_names}
-        topics = {self._rules[hit.decode()].topic for hit in hits if hit.decode() in self._rules}
-        edits = [
-            (start, start + len(hit), self._renames[hit])
-            for hit in hits & self._renames.keys()
-            for start in lexer.occurrences(code, hit)
-        ]
-        for directive in lexer.directives(code):
-            if directive.name == b"include" and (match := lexer.header_name(source, directive)):
-                spelling = match[0][1:-1].decode(errors="replace")
-                if spelling not in own_headers and (new := self._table.header(spelling)):
-                    edits.append((match.start(), match.end(), f"<{new}>".encode()))
-        parts, done = [], 0
-        for start, end, text in sorted(edits):
-            if start >= done:
-                parts += [source[done:start], text]
-                done = end
-        return Translation(b"".join([*parts, source[done:]]), frozenset(topics - {""}))
+        """A caller that has the masked `code` or its `words` already may pass them."""
+        file = Source(source, lexer.mask(source) if code is None else code)
+        words = lexer.words(file.code) if words is None else words
+        hits = self._of_interest.intersection(words)
+        draft = _Draft()
+
+        found = list(includes.includes(file, has_include=b"__has_include" in words))
+        self._rename_includes(draft, found, own_headers)
+        draft.add(launches.chevron_edits(file))
+        if b"##" in file.code:
+            prefixes = filter(self._begins_a_name, pasting.pasted_prefixes(file.code))
+            draft.topics.update(pasting.PASTE_TOPIC + prefix.decode() for prefix in prefixes)
+        named = hits & self.known_names
+        draft.topics.update(self._words.topics.get(hit, "") for hit in hits - named)
+        self._replace_ptx(draft, file, hits)
+        draft.add(collisions.own_overloads(file, hits & self._overloadable), "own_overloads")
+        if b"operator" in words:
+            draft.topics.update(collisions.operator_topics(file, hits))
+        toolkits = []
+        if named:
+            prose = Spans([*((start, end) for start, end, _ in found), *includes.messages(file.code)])
+            tokens = [word for word in find_words(file.code, named) if word.start not in prose]
+            toolkits = renaming.toolkit_words(file, tokens, own_names, self._words)
+            self._mend_collisions(draft, file, hits, toolkits)
+            self._steer_guards(draft, file, hits, toolkits)
+        for edit, topic in qualified.member_edits(file, toolkits, words, self._members):
+            draft.add([edit], topic)
+        self._rename(draft, toolkits)
+
+        draft.topics.discard("")
+        if self._native_warps and draft.topics:
+            draft.topics.add(NATIVE_WARPS)
+        return Translation(apply(source, draft.edits.values()), frozenset(draft.topics))
+
+    def _rename_includes(self, draft: _Draft, found: Iterable[includes.Include], own: Set[str]) -> None:
+        for start, end, spelling in found:
+            if spelling not in self._headers:
+                self._headers[spelling] = header_rule(self._table, os.fsdecode(spelling))
+            rule = self._headers[spelling]
+            if rule is None or os.fsdecode(spelling) in own:
+                continue
+            if rule.becomes:
+                draft.add([Edit(start, end, os.fsencode(rule.becomes))], rule.topic)
+            else:
+                draft.unportable.append(start)
+
+    def _begins_a_name(self, prefix: bytes) -> bool:
+        if prefix not in self._prefixes:
+            self._prefixes[prefix] = any(name.startswith(prefix) for name in self._words.renames)
+        return self._prefixes[prefix]
+
+    def _replace_ptx(self, draft: _Draft, file: Source, hits: frozenset[bytes]) -> None:
+        for statement in ptx.assembly(file, hits & ptx.ASM_WORDS, self._rules):
+            if statement.edit:
+                draft.add([statement.edit], "ptx")
+                draft.topics.add(statement.topic)
+            else:
+                draft.unportable.append(statement.start)
+
+    def _mend_collisions(
+        self, draft: _Draft, file: Source, hits: Set[bytes], toolkits: Sequence[Word]
+    ) -> None:
+        if b"case" in file.code:
+            labels = [word for word in toolkits if collisions.is_label(file.code, word)]
+            draft.add(collisions.dead_labels(file, labels, self._words.renames), "status")
+        if b"CUresult" in hits and b"cudaError_t" in hits:
+            draft.add(collisions.status_overloads(file, toolkits), "driver_status")
+        if b"CUdeviceptr" in hits:
+            draft.add(collisions.address_arithmetic(file), "address")
+        if renaming.LAUNCH_BOUNDS in hits:
+            draft.add(renaming.misplaced_attributes(file, toolkits))
+
+    def _steer_guards(self, draft: _Draft, file: Source, hits: Set[bytes], toolkits: Sequence[Word]) -> None:
+        if hits.isdisjoint(guards.CURRENT):
+            return
+        blockers = [word for word in toolkits if word.text in self._words.without_twin]
+        blockers += find_words(file.code, self._unportable & hits)
+        unportable = draft.unportable + [word.start for word in blockers if word.start not in draft.edits]
+        draft.add(guards.guard_edits(file, unportable), "version")
+        draft.add(guards.presence_tests(file.code, toolkits))
+
+    def _rename(self, draft: _Draft, toolkits: Sequence[Word]) -> None:
+        renames, topics = self._words.renames, self._words.topics
+        for start, text in toolkits:
+            if text in renames and start not in draft.edits:
+                draft.edits[start] = Edit(start, start + len(text), renames[text])
+        draft.topics.update(topics.get(text, "") for text in {word.text for word in toolkits})

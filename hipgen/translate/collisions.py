@@ -1,0 +1,110 @@
+"""Mends what is distinct in CUDA and the same in HIP, or free in CUDA and taken in HIP."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+
+from hipgen.translate.declarations import may_declare
+from hipgen.translate.source import Source
+from hipgen.translate.text import (
+    NEAR,
+    Edit,
+    Word,
+    before,
+    closing_parenthesis,
+    find_words,
+    last_word,
+    next_token,
+    statement_before,
+)
+
+_COMPLEX_TYPES = frozenset(
+    {b"cuComplex", b"cuFloatComplex", b"cuDoubleComplex", b"cufftComplex", b"cufftDoubleComplex"}
+)
+VECTOR_TYPES = _COMPLEX_TYPES | frozenset(
+    b"%s%s%d" % (sign, scalar, rank)
+    for scalar in (b"char", b"short", b"int", b"long", b"longlong", b"float", b"double")
+    for sign in (b"", b"u")
+    for rank in range(1, 5)
+)
+
+_PREFERRED = b"HIPGEN_PREFERRED"
+# Its sign may be a macro's parameter. With no parameter it is a member, and not the vector type's.
+_FREE_OPERATOR = re.compile(rb"operator\b\s*(?:[-+*/%^&|~]{1,2}=?|[=!]=|<<=|>>=|\w+(?: *## *=)?)\s*\(\s*\w")
+_ADDRESSES = re.compile(
+    rb"CUdeviceptr\b[\s*&>]*(?:const\s+)?(\w+(?:\s*(?:=[^,;(){}]*)?,\s*\w+(?=\s*[=,;])){0,20})"
+)
+_DECLARATOR = re.compile(rb"(?:\A|,)\s*(\w+)")
+_ADDITION = re.compile(rb"(?:\[[^\[\]]*\])?\s*(?:\+(?!\+)=?)")
+_STATUS = re.compile(rb"\b(?:CUresult|cudaError_t)\b")
+_STATUS_PARAMETER = re.compile(rb"(\w+)\s*\((?:[^()]*,)?\s*(?:const\s+)?\Z")
+
+
+def operator_topics(source: Source, hits: Set[bytes]) -> list[str]:
+    """An operator may name its vector type through a typedef or macro, so any in the file counts."""
+    if hits.isdisjoint(VECTOR_TYPES) or not _FREE_OPERATOR.search(source.code):
+        return []
+    return ["vector_operators"] + ([] if hits.isdisjoint(_COMPLEX_TYPES) else ["complex_operators"])
+
+
+def own_overloads(source: Source, names: Set[bytes]) -> Iterator[Edit]:
+    """Marks the project's device functions that HIP may have too, such as atomicMax for float."""
+    for word in find_words(source.code, names):
+        if next_token(source.code, word.end) != b"(" or not may_declare(source.code, word):
+            continue
+        specifiers = statement_before(source.statements, word.start)
+        is_plain = b"template" not in specifiers and _PREFERRED not in specifiers
+        if b"__device__" in specifiers and is_plain and source.blocks.around(word.start).kind == "global":
+            yield Edit(word.start, word.end, _PREFERRED + b" " + word.text)
+
+
+def status_overloads(source: Source, words: Sequence[Word]) -> Iterator[Edit]:
+    """Keeps `check(CUresult)` apart from `check(cudaError_t)`, though both types become hipError_t."""
+    overloads = defaultdict(list)
+    for word in words:
+        if not _STATUS.fullmatch(word.text) or source.in_directive(word.start):
+            continue
+        function = _STATUS_PARAMETER.search(before(source.statements, word.start))
+        close = closing_parenthesis(source.statements, word.end) if function else None
+        if function and close:
+            rest = source.statements[word.end : close]
+            if not rest.lstrip().startswith((b"*", b"&")):
+                overloads[function[1], function[0].count(b","), rest.count(b",")].append(word)
+    for parameters in overloads.values():
+        if any(word.text == b"cudaError_t" for word in parameters):
+            for word in parameters:
+                if word.text == b"CUresult":
+                    yield Edit(word.start, word.end, b"HIPGEN_DRIVER_STATUS")
+
+
+def address_arithmetic(source: Source) -> Iterator[Edit]:
+    """Lets a variable declared as CUdeviceptr be added to, though it becomes a void*."""
+    code = source.code
+    names = {name for declarators in _ADDRESSES.findall(code) for name in _DECLARATOR.findall(declarators)}
+    for word in find_words(code, names):
+        if addition := _ADDITION.match(code, word.end, word.end + NEAR):
+            last = addition.end() - 1
+            yield Edit(last, last + 1, code[last : last + 1] + b" HIPGEN_BYTES +")
+
+
+def is_label(code: bytes, word: Word) -> bool:
+    return next_token(code, word.end) == b":" and last_word(before(code, word.start)) == b"case"
+
+
+def dead_labels(source: Source, labels: Sequence[Word], renames: Mapping[bytes, bytes]) -> Iterator[Edit]:
+    """Gives a value of its own to a `case` that ROCm never produces, or that an earlier one now covers."""
+    spellings = defaultdict(set)
+    for word in labels:
+        spellings[renames.get(word.text)].add(word.text)
+    first: dict[tuple[int, bytes], bytes] = {}
+    for number, word in enumerate(labels):
+        twin = renames.get(word.text)
+        if twin and len(spellings[twin]) == 1:
+            continue
+        if twin:
+            switch = source.blocks.around(word.start).start
+            if first.setdefault((switch, twin), word.text) == word.text:
+                continue
+        yield Edit(word.start, word.end, b"HIPGEN_NEVER(%d)" % number)

@@ -1,0 +1,67 @@
+// Takes the place of <cuda_bf16.h>: HIP's bfloat16 where ROCm has it, and what that lacks.
+#ifndef HIPGEN_BFLOAT16_H
+#define HIPGEN_BFLOAT16_H
+
+#include "platform.h"
+
+#ifdef HIPGEN_ON_NVIDIA
+
+#include <cuda_bf16.h>
+#ifdef __cplusplus
+typedef __nv_bfloat16 __hip_bfloat16;
+typedef __nv_bfloat162 __hip_bfloat162;
+typedef __nv_bfloat16_raw __hip_bfloat16_raw;
+typedef __nv_bfloat162_raw __hip_bfloat162_raw;
+#endif
+
+#elif defined(__cplusplus)
+
+#include <hip/hip_runtime.h>
+// After the runtime, on which it relies.
+#include <hip/hip_fp16.h>
+
+#if __has_include(<hip/hip_bf16.h>)
+#include <hip/hip_bf16.h>
+#else
+#include "bfloat16_fallback.h"
+#endif
+#include "narrow_float.h"
+
+#define HIPGEN_BFLOAT16 HIPGEN_FALLBACK HIPGEN_EVERYWHERE
+
+HIPGEN_BFLOAT16 __hip_bfloat16 __float2bfloat16_rn(float x) { return __float2bfloat16(x); }
+
+HIPGEN_BFLOAT16 __hip_bfloat16 __float2bfloat16_rz(float x) {
+  unsigned bits;
+  __builtin_memcpy(&bits, &x, sizeof bits);
+  return x != x ? __float2bfloat16(x) : __ushort_as_bfloat16(static_cast<unsigned short>(bits >> 16));
+}
+
+HIPGEN_BFLOAT16 __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) { return __halves2bfloat162(x, y); }
+
+HIPGEN_BFLOAT16 __hip_bfloat162 __floats2bfloat162_rn(float x, float y) {
+  return __halves2bfloat162(__float2bfloat16(x), __float2bfloat16(y));
+}
+
+HIPGEN_BFLOAT16 __hip_bfloat162 __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
+
+HIPGEN_BFLOAT16 __hip_bfloat16 __int2bfloat16_rn(int x) { return __float2bfloat16(hipgen::float_rounded_to_odd(x)); }
+
+HIPGEN_BFLOAT16 __hip_bfloat16 __uint2bfloat16_rn(unsigned x) {
+  return __float2bfloat16(hipgen::float_rounded_to_odd(x));
+}
+
+#undef HIPGEN_BFLOAT16
+
+#ifdef HIPGEN_AMD_COMPILER
+#include "half.h"
+
+HIPGEN_FALLBACK __device__ inline int __bfloat162int_rn(__hip_bfloat16 x) { return __float2int_rn(__bfloat162float(x)); }
+HIPGEN_FALLBACK __device__ inline int __bfloat162int_rz(__hip_bfloat16 x) { return __float2int_rz(__bfloat162float(x)); }
+
+HIPGEN_NARROW_FLOAT_FUNCTIONS(__hip_bfloat16, __hip_bfloat162, __bfloat162float, __float2bfloat16,
+                              __halves2bfloat162, __low2bfloat16, __high2bfloat16)
+#endif
+
+#endif
+#endif

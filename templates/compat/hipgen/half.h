@@ -1,0 +1,28 @@
+// Functions of <cuda_fp16.h> that HIP lacks, in all or in some of its versions.
+#ifndef HIPGEN_HALF_H
+#define HIPGEN_HALF_H
+
+#include "platform.h"
+
+#ifdef HIPGEN_AMD_COMPILER
+#include <hip/hip_fp16.h>
+
+#include "atomics.h"
+#include "narrow_float.h"
+
+#ifndef HIPRT_INF_FP16
+#define HIPRT_INF_FP16 __ushort_as_half(0x7c00)
+#define HIPRT_NAN_FP16 __ushort_as_half(0x7fff)
+#define HIPRT_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define HIPRT_ZERO_FP16 __ushort_as_half(0x0000)
+#define HIPRT_ONE_FP16 __ushort_as_half(0x3c00)
+#endif
+
+HIPGEN_FALLBACK __host__ __device__ inline __half __double2half(double x) {
+  return __float2half(hipgen::float_rounded_to_odd(x));
+}
+
+HIPGEN_NARROW_FLOAT_FUNCTIONS(__half, __half2, __half2float, __float2half, __halves2half2, __low2half, __high2half)
+
+#endif
+#endif

@@ -1,0 +1,32 @@
+// What nvcc gives every .cu file unasked, and what it lets pass.
+#ifndef HIPGEN_NVCC_H
+#define HIPGEN_NVCC_H
+
+#include <hip/hip_runtime.h>
+
+#include "platform.h"
+
+#ifdef HIPGEN_AMD_COMPILER
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+#include <utility>
+
+// Errors for clang, warnings at most for nvcc.
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+#pragma clang diagnostic ignored "-Wregister"
+#pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
+#pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
+// hipError_t is [[nodiscard]], and cudaError_t is not.
+#pragma clang diagnostic ignored "-Wunused-result"
+#pragma clang diagnostic ignored "-Wunused-value"
+#endif
+
+#endif

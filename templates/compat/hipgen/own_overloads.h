@@ -1,0 +1,14 @@
+/* Marks a project's device function that HIP has too, such as atomicMax for float. Clang takes the
+   marked one for a separate overload, and prefers it. */
+#ifndef HIPGEN_OWN_OVERLOADS_H
+#define HIPGEN_OWN_OVERLOADS_H
+
+#include "platform.h"
+
+#ifdef HIPGEN_AMD_COMPILER
+#define HIPGEN_PREFERRED __attribute__((enable_if(true, "")))
+#else
+#define HIPGEN_PREFERRED
+#endif
+
+#endif

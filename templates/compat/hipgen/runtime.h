@@ -1,0 +1,111 @@
+// The C++ overloads and default arguments of CUDA's runtime API that HIP lacks.
+//
+// Each ends in a parameter pack that stays empty. That ranks it below a function or template of
+// the same form, which a later HIP or the project may have.
+#ifndef HIPGEN_RUNTIME_H
+#define HIPGEN_RUNTIME_H
+
+#ifdef __cplusplus
+#include <hip/hip_runtime_api.h>
+
+#include "platform.h"
+
+#define HIPGEN_OVERLOAD template <class T, class... None> inline hipError_t
+
+namespace hipgen {
+
+template <class Kernel>
+inline const void* entry(Kernel* kernel) {
+  return (const void*)kernel;
+}
+
+template <class T>
+inline void** untyped(T** pointer) {
+  return (void**)pointer;
+}
+
+}  // namespace hipgen
+
+// Kernels as arguments
+
+HIPGEN_OVERLOAD hipFuncSetAttribute(T* kernel, hipFuncAttribute attribute, int value, None...) {
+  return hipFuncSetAttribute(hipgen::entry(kernel), attribute, value);
+}
+
+HIPGEN_OVERLOAD hipFuncSetCacheConfig(T* kernel, hipFuncCache_t config, None...) {
+  return hipFuncSetCacheConfig(hipgen::entry(kernel), config);
+}
+
+HIPGEN_OVERLOAD hipFuncSetSharedMemConfig(T* kernel, hipSharedMemConfig config, None...) {
+  return hipFuncSetSharedMemConfig(hipgen::entry(kernel), config);
+}
+
+HIPGEN_OVERLOAD hipFuncGetAttributes(hipFuncAttributes* attributes, T* kernel, None...) {
+  return hipFuncGetAttributes(attributes, hipgen::entry(kernel));
+}
+
+HIPGEN_OVERLOAD hipLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t shared = 0,
+                                hipStream_t stream = nullptr, None...) {
+  return hipLaunchKernel(hipgen::entry(kernel), grid, block, arguments, shared, stream);
+}
+
+// HIP has the form with six arguments.
+HIPGEN_OVERLOAD hipLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t shared = 0) {
+  return hipLaunchCooperativeKernel(hipgen::entry(kernel), grid, block, arguments, static_cast<unsigned>(shared),
+                                    hipStream_t());
+}
+
+// Typed pointers as arguments
+
+HIPGEN_OVERLOAD hipMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height, None...) {
+  return hipMallocPitch(hipgen::untyped(pointer), pitch, width, height);
+}
+
+HIPGEN_OVERLOAD hipHostGetDevicePointer(T** device, void* host, unsigned flags, None...) {
+  return hipHostGetDevicePointer(hipgen::untyped(device), host, flags);
+}
+
+// Default arguments
+
+HIPGEN_FALLBACK inline hipError_t hipEventCreate(hipEvent_t* event, unsigned flags) {
+  return hipEventCreateWithFlags(event, flags);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event) {
+  return hipStreamWaitEvent(stream, event, 0);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipMalloc3DArray(hipArray_t* array, const hipChannelFormatDesc* format,
+                                                   hipExtent extent) {
+  return hipMalloc3DArray(array, format, extent, 0);
+}
+
+#ifndef HIPGEN_ON_NVIDIA
+HIPGEN_FALLBACK inline hipError_t hipMallocMipmappedArray(hipMipmappedArray_t* array,
+                                                          const hipChannelFormatDesc* format, hipExtent extent,
+                                                          unsigned levels) {
+  return hipMallocMipmappedArray(array, format, extent, levels, 0);
+}
+#endif
+
+// CUDA 12's form. HIP's hipGraphInstantiate has the five arguments of CUDA 11's.
+HIPGEN_FALLBACK inline hipError_t hipGraphInstantiate(hipGraphExec_t* executable, hipGraph_t graph,
+                                                      unsigned long long flags = 0) {
+  return hipGraphInstantiateWithFlags(executable, graph, flags);
+}
+
+// HIP before 7 takes the source of a copy as a plain void*.
+#if HIP_VERSION_MAJOR < 7
+HIPGEN_OVERLOAD hipMemcpyHtoD(hipDeviceptr_t to, const T* from, size_t size, None...) {
+  return hipMemcpyHtoD(to, const_cast<void*>(static_cast<const void*>(from)), size);
+}
+
+HIPGEN_OVERLOAD hipMemcpyHtoDAsync(hipDeviceptr_t to, const T* from, size_t size, hipStream_t stream, None...) {
+  return hipMemcpyHtoDAsync(to, const_cast<void*>(static_cast<const void*>(from)), size, stream);
+}
+#endif
+
+#undef HIPGEN_OVERLOAD
+
+#endif
+#endif
