@@ -49,7 +49,7 @@ def read_mappings(path: Path) -> Layer:
         raise InputError(
             f"hipify-torch's mappings cannot be loaded: {type(error).__name__}: {error}",
             code="bad-hipify-torch",
-            remedy="reinstall the package that holds this file, or turn hipify-torch off in hipgen's settings",
+            remedy="reinstall its package, or turn hipify-torch off in hipgen's settings",
             path=str(path),
         ) from error
     return layer

@@ -11,13 +11,12 @@ from tools.name_table.fetch import Release
 from tools.name_table.fit import Level
 from tools.name_table.match import CudaName, Matcher
 from tools.name_table.rules import (
-    DATA,
     Library,
     apply_rules,
     library_of,
     nvidia_platform_pairs,
+    read_additions,
     read_exceptions,
-    read_rows,
 )
 
 # The release of tools/rocm-root, and the libraries that it lacks: the tests compile every other twin.
@@ -80,13 +79,13 @@ def derive_rows(cuda: Sequence[Parsed], rocm: Rocm, rules: Mapping[str, Any]) ->
         for hip in rocm.reference.declarations:
             for name in apply_rules(hip, library.retired):
                 rows.setdefault(name, rocm.dated(Row(name, library.key, hip), rocm.releases))
-    for name, hip, key, header in read_rows(DATA / "additions.tsv"):
+    for name, hip, key, header in read_additions():
         rows[name] = Row(name, key, hip, *rocm.dated_header(name, header)[2:])
     return sorted(rows.values())
 
 
 def hip_names(rocm: Rocm, rows: Sequence[Row]) -> list[str]:
-    """Names that only HIP code uses. Of the macros only twins count: HIP_CHECK is also every project's own."""
+    """Names that only HIP code uses. Macros such as HIP_ASSERT are left out: projects define their own."""
     declared = {
         name
         for parsed in rocm.releases

@@ -13,6 +13,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+_INCLUDE_FOLDERS = (
+    "usr/include",
+    "usr/lib/llvm-*/lib/clang/*/include",
+    "env/include",
+    "env/targets/*/include",
+)
 
 
 class Release(NamedTuple):
@@ -36,12 +42,7 @@ def fetch(name: str, packages: Mapping[str, Any], cache: Path) -> Release:
                 versions = _unpack_debian(packages["suite"], packages["debian"], scratch)
             if "conda" in packages:
                 _unpack_conda(packages["conda"], scratch)
-            for pattern in (
-                "usr/include",
-                "usr/lib/llvm-*/lib/clang/*/include",
-                "env/include",
-                "env/targets/*/include",
-            ):
+            for pattern in _INCLUDE_FOLDERS:
                 for include in scratch.glob(pattern):
                     shutil.copytree(
                         include, folder / "include", dirs_exist_ok=True, ignore_dangling_symlinks=True
@@ -96,15 +97,14 @@ def _unpack_headers(archive: Path, scratch: Path) -> None:
 
 
 def _unpack_conda(packages: Sequence[str], scratch: Path) -> None:
-    options = [
+    create = [
+        "micromamba",
+        "create",
         "--yes",
         "--quiet",
         "--no-deps",
-        "--root-prefix",
-        scratch / "mamba",
-        "--prefix",
-        scratch / "env",
+        "--override-channels",
+        "-c",
+        "conda-forge",
     ]
-    _output(
-        "micromamba", "create", *options, "--override-channels", "-c", "conda-forge", *packages, cwd=scratch
-    )
+    _output(*create, f"--root-prefix={scratch}/mamba", f"--prefix={scratch}/env", *packages, cwd=scratch)

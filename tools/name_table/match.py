@@ -82,7 +82,7 @@ class Matcher:
                     yield preference, level, position, twin
 
     def _twins_of_aliases(self, types: Sequence[str]) -> dict[str, str]:
-        """Other names of a type that has a twin: CUstream_st through CUstream, cudaError_enum through CUresult."""
+        """Twins for a type's other names: for CUstream_st through CUstream, say."""
         proposals: dict[str, list[str]] = {}
         for name in types:
             shape, twin = self._cuda[name].newest.shape, self._types[name]

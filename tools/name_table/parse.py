@@ -32,8 +32,11 @@ _ALIAS = re.compile(r"(?:__CUDA_API_PT\w+\()?([A-Za-z_]\w*)\)?")
 _INTEGER = re.compile(r"\(*(-?(?:0x[0-9a-f]+|\d+))[ul]*\)*", re.IGNORECASE)
 # The interoperability headers include these for a few types.
 _GRAPHICS_HEADERS = ("GL/gl.h", "EGL/egl.h", "EGL/eglext.h")
-_GRAPHICS_TYPES = "typedef unsigned GLuint, GLenum; typedef int EGLint; typedef void *EGLImageKHR, *EGLStreamKHR, *EGLSyncKHR;"
-
+_GRAPHICS_TYPES = """
+typedef unsigned GLuint, GLenum;
+typedef int EGLint;
+typedef void *EGLImageKHR, *EGLStreamKHR, *EGLSyncKHR;
+"""
 # libclang's bindings lack the kinds of _Float16 and __bf16, and fail on meeting one.
 _HALF_KINDS = (TypeKind(32), TypeKind(39))
 

@@ -45,6 +45,10 @@ def read_rows(path: Path) -> list[list[str]]:
     return [line.split("\t") for line in lines if line and not line.startswith("#")][1:]
 
 
+def read_additions() -> list[list[str]]:
+    return read_rows(DATA / "additions.tsv")
+
+
 def read_exceptions(names: Collection[str]) -> dict[str, str]:
     """The twins, or "", that data/exceptions.tsv lays down for `names`. The first row to match decides."""
     twins: dict[str, str] = {}
