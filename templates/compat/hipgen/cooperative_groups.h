@@ -5,10 +5,12 @@
 #ifndef HIPGEN_COOPERATIVE_GROUPS_H
 #define HIPGEN_COOPERATIVE_GROUPS_H
 
-#if defined(__CUDACC__) && !defined(__HIP__)
+#include "platform.h"
+
+#if defined(HIPGEN_ON_NVIDIA) && defined(__CUDACC__)
 #include <cooperative_groups.h>
 #define hipgen_cooperative_groups cooperative_groups
-#elif defined(__HIP__)
+#elif defined(HIPGEN_AMD_COMPILER)
 #include "cooperative_groups_tiles.h"
 
 namespace hipgen_cooperative_groups {

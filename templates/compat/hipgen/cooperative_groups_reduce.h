@@ -6,9 +6,9 @@
 
 #include "cooperative_groups.h"
 
-#if defined(__CUDACC__) && !defined(__HIP__)
+#if defined(HIPGEN_ON_NVIDIA) && defined(__CUDACC__)
 #include <cooperative_groups/reduce.h>
-#elif defined(__HIP__)
+#elif defined(HIPGEN_AMD_COMPILER)
 
 namespace hipgen_cooperative_groups {
 

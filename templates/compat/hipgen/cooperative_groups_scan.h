@@ -4,9 +4,9 @@
 
 #include "cooperative_groups_reduce.h"
 
-#if defined(__CUDACC__) && !defined(__HIP__)
+#if defined(HIPGEN_ON_NVIDIA) && defined(__CUDACC__)
 #include <cooperative_groups/scan.h>
-#elif defined(__HIP__)
+#elif defined(HIPGEN_AMD_COMPILER)
 
 namespace hipgen_cooperative_groups {
 namespace details {
@@ -27,7 +27,8 @@ HIPGEN_WARP_INLINE prefixes<T> scan(const coalesced_group& group, const T& value
 
 template <class T, class Op>
 HIPGEN_WARP_INLINE prefixes<T> scan_lanes(const T& value, Op& op, unsigned width) {
-  const T inclusive = warp::scan_run(value, later_first<Op>{op}, ::hipgen::lane_id() % width, width);
+  const T inclusive =
+      warp::scan_run(value, later_first<Op>{op}, ::hipgen::lane_id() % width, width);
   return {inclusive, warp::shuffle_up(inclusive, 1, width)};
 }
 
@@ -51,7 +52,7 @@ HIPGEN_WARP_INLINE prefixes<T> scan(const tile_of_warps<Size>& tile, const T& va
 
 }  // namespace details
 
-template <class Group, class T, class Op = plus<details::plain<T>>>
+template <class Group, class T, class Op = plus<details::plain<T> > >
 HIPGEN_WARP_INLINE auto inclusive_scan(const Group& group, T&& value, Op&& op = Op())
     -> details::plain<decltype(op(value, value))> {
   using Result = details::plain<decltype(op(value, value))>;
@@ -59,7 +60,7 @@ HIPGEN_WARP_INLINE auto inclusive_scan(const Group& group, T&& value, Op&& op = 
 }
 
 // Rank 0 gets a value-initialised result, whatever the operator.
-template <class Group, class T, class Op = plus<details::plain<T>>>
+template <class Group, class T, class Op = plus<details::plain<T> > >
 HIPGEN_WARP_INLINE auto exclusive_scan(const Group& group, T&& value, Op&& op = Op())
     -> details::plain<decltype(op(value, value))> {
   using Result = details::plain<decltype(op(value, value))>;

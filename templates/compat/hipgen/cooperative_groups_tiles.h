@@ -139,13 +139,23 @@ class thread_block_tile : public thread_block_tile<Size, void> {
 
 template <unsigned Size, class Parent>
 HIPGEN_WARP_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent& parent) {
-  return details::tile<Size>(parent);
+  // The cast keeps a parent of the same size from being copied instead.
+  return details::tile<Size>(static_cast<const thread_group&>(parent));
 }
 
 HIPGEN_WARP_INLINE thread_block_tile<1> this_thread() {
   return details::tile<1>(coalesced_group(::hipgen::lanemask_eq(), {0, 1}));
 }
 
+// Where CUDA 11 kept the tiles of several warps.
+namespace experimental {
+
+template <unsigned BytesPerWarp = 8, unsigned MaxBlockSize = details::max_block_size>
+using block_tile_memory = hipgen_cooperative_groups::block_tile_memory<MaxBlockSize>;
+using hipgen_cooperative_groups::this_thread_block;
+using hipgen_cooperative_groups::tiled_partition;
+
+}  // namespace experimental
 }  // namespace hipgen_cooperative_groups
 
 #endif

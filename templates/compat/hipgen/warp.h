@@ -5,9 +5,11 @@
 #ifndef HIPGEN_WARP_H
 #define HIPGEN_WARP_H
 
-#if defined(__CUDACC__) && !defined(__HIP__)
+#include "platform.h"
+
+#if defined(HIPGEN_ON_NVIDIA) && defined(__CUDACC__)
 #include "warp_nvidia.h"
-#elif defined(__HIP__)
+#elif defined(HIPGEN_AMD_COMPILER)
 #include "warp_algorithms.h"
 
 constexpr int hipgen_warp_size = HIPGEN_WARP_THREADS;
@@ -59,7 +61,8 @@ __device__ unsigned long long as_operand(unsigned long long);
 __device__ float as_operand(float);
 __device__ double as_operand(double);
 template <class T>
-__device__ typename std::enable_if<std::is_class<T>::value && sizeof(T) <= 4, T>::type as_operand(T);
+__device__
+    typename std::enable_if<std::is_class<T>::value && sizeof(T) <= 4, T>::type as_operand(T);
 
 template <class T>
 using operand = decltype(as_operand(*static_cast<const T*>(nullptr)));
@@ -70,16 +73,16 @@ using operand = decltype(as_operand(*static_cast<const T*>(nullptr)));
 // Values come by reference because lanes that nobody reads may pass an uninitialised variable.
 // Given one by value, clang concludes that those lanes do not exist and removes the test for them.
 // The mask has no part in a shuffle: reading a lane outside it is undefined in CUDA.
-#define HIPGEN_SHUFFLE(name, algorithm, Distance)                                          \
-  template <class T, class Operand = hipgen::warp::operand<T>>                             \
-  HIPGEN_WARP_INLINE Operand name(const T& value, Distance distance,                       \
-                                  int width = hipgen_warp_size) {                          \
-    return hipgen::warp::algorithm(Operand(value), distance, width);                       \
-  }                                                                                        \
-  template <class T, class Operand = hipgen::warp::operand<T>>                             \
-  HIPGEN_WARP_INLINE Operand name##_sync(hipgen::warp::members, const T& value,            \
-                                         Distance distance, int width = hipgen_warp_size) { \
-    return hipgen::warp::algorithm(Operand(value), distance, width);                       \
+#define HIPGEN_SHUFFLE(name, algorithm, Distance)                                                  \
+  template <class T, class Operand = hipgen::warp::operand<T>>                                     \
+  HIPGEN_WARP_INLINE Operand name(const T& value, Distance distance,                               \
+                                  int width = hipgen_warp_size) {                                  \
+    return hipgen::warp::algorithm(Operand(value), distance, width);                               \
+  }                                                                                                \
+  template <class T, class Operand = hipgen::warp::operand<T>>                                     \
+  HIPGEN_WARP_INLINE Operand name##_sync(hipgen::warp::members, const T& value, Distance distance, \
+                                         int width = hipgen_warp_size) {                           \
+    return hipgen::warp::algorithm(Operand(value), distance, width);                               \
   }
 HIPGEN_SHUFFLE(hipgen_shfl, shuffle, int)
 HIPGEN_SHUFFLE(hipgen_shfl_up, shuffle_up, unsigned)
@@ -102,9 +105,9 @@ HIPGEN_WARP_INLINE hipgen::lane_mask hipgen_match_all_sync(hipgen::warp::members
 
 // Reductions. Signed sums are taken as unsigned, because CUDA's wrap around.
 
-#define HIPGEN_REDUCTION(name, T, op, Operand)                                               \
-  HIPGEN_WARP_INLINE T name(hipgen::warp::members mask, T value) {                           \
-    const hipgen::lane_mask group = hipgen::warp::active() & mask;                           \
+#define HIPGEN_REDUCTION(name, T, op, Operand)                                                \
+  HIPGEN_WARP_INLINE T name(hipgen::warp::members mask, T value) {                            \
+    const hipgen::lane_mask group = hipgen::warp::active() & mask;                            \
     return T(hipgen::warp::reduce_group(Operand(value), hipgen::warp::op<Operand>(), group)); \
   }
 HIPGEN_REDUCTION(hipgen_reduce_add_sync, int, plus, unsigned)

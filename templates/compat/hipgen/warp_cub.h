@@ -5,11 +5,13 @@
 #ifndef HIPGEN_WARP_CUB_H
 #define HIPGEN_WARP_CUB_H
 
-#if defined(__CUDACC__) && !defined(__HIP__)
+#include "platform.h"
+
+#if defined(HIPGEN_ON_NVIDIA) && defined(__CUDACC__)
 #define hipgen_cub cub
 #define HIPGEN_CUB_WARP_THREADS 32
 #define HIPGEN_CUB_LOG_WARP_THREADS 5
-#elif defined(__HIP__)
+#elif defined(HIPGEN_AMD_COMPILER)
 #include "warp.h"
 #include "warp_cub_collectives.h"
 
@@ -59,7 +61,8 @@ HIPGEN_WARP_INLINE typename std::remove_cv<T>::type ShuffleDown(const T& value, 
                                                                 int last_rank, warp::members) {
   const int bits = warp::segment_bits(Threads);
   const bool inside = (int(LaneId()) & bits) + distance <= (last_rank & bits);
-  return warp::shuffle_down(typename std::remove_cv<T>::type(value), inside ? distance : 0, Threads);
+  return warp::shuffle_down(typename std::remove_cv<T>::type(value), inside ? distance : 0,
+                            Threads);
 }
 
 template <int Threads = HIPGEN_WARP_THREADS, class T>

@@ -4,7 +4,7 @@
 
 #include "warp_cub.h"
 
-#if defined(__HIP__)
+#ifdef HIPGEN_AMD_COMPILER
 #include <hipcub/warp/warp_exchange.hpp>
 #include <hipcub/warp/warp_load.hpp>
 #include <hipcub/warp/warp_merge_sort.hpp>

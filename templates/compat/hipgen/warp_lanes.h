@@ -17,10 +17,10 @@
 #define HIPGEN_WARP_THREADS 32
 #elif defined(__GFX8__) || defined(__GFX9__) || !defined(__HIP_DEVICE_COMPILE__)
 #define HIPGEN_WARP_THREADS 64
-#elif __clang_major__ < 18 && defined(__AMDGCN_WAVEFRONT_SIZE)
-#define HIPGEN_WARP_THREADS __AMDGCN_WAVEFRONT_SIZE
-#else
+#elif defined(__GFX10__) || __clang_major__ >= 18
 #define HIPGEN_WARP_THREADS 32
+#else
+#define HIPGEN_WARP_THREADS __AMDGCN_WAVEFRONT_SIZE
 #endif
 
 namespace hipgen {

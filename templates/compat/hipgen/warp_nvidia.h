@@ -35,11 +35,11 @@ namespace hipgen {
 
 using lane_mask = unsigned int;
 
-#define HIPGEN_PTX_REGISTER(name, source)                 \
-  __device__ inline unsigned name() {                     \
-    unsigned value;                                       \
-    asm("mov.u32 %0, %%" #source ";" : "=r"(value));      \
-    return value;                                         \
+#define HIPGEN_PTX_REGISTER(name, source)            \
+  __device__ inline unsigned name() {                \
+    unsigned value;                                  \
+    asm("mov.u32 %0, %%" #source ";" : "=r"(value)); \
+    return value;                                    \
   }
 HIPGEN_PTX_REGISTER(lane_id, laneid)
 HIPGEN_PTX_REGISTER(lanemask_eq, lanemask_eq)
