@@ -19,6 +19,7 @@ _NOT_TYPES = frozenset(
 _BASIC_TYPE = rb"(?:void|bool|char|short|int|long|unsigned|float|double|auto|\w+_t)"
 _POINTER_PARAMETER = re.compile(rb"[(,]\s*(?:const\s[\w:\s]*|[\w:\s]*\b%s\s*)[*&][*&\s]*\Z" % _BASIC_TYPE)
 _TYPE_ALONE = re.compile(rb'(?:[\w:" ]|<(?:[^<>()=]|<[^<>()=]*>)*>)+[*&]?[* ]*')
+_POINTER_DECLARATOR = re.compile(rb"\s*\(\s*(?:\w+\s*)?\*\s*\w*\s*\)\s*\(")
 _DECLARATOR_LIST = re.compile(rb"\s*(?:\w+\s+){0,3}%s\s[^()<>]*," % _BASIC_TYPE)
 
 
@@ -26,6 +27,8 @@ def may_declare(code: bytes, word: Word) -> bool:
     """A quick test that most uses fail. Enumerators are not covered."""
     following = next_token(code, word.end)
     if following not in _AFTER_A_NAME:
+        return False
+    if following == b"(" and _POINTER_DECLARATOR.match(code, word.end, word.end + NEAR):
         return False
     lead = before(code, word.start)
     previous = last_word(lead)

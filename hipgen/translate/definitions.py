@@ -66,6 +66,8 @@ def _declared(source: Source, word: Word) -> Definition | None:
     block = blocks.around(word.start)
     lead = statement_before(code, word.start)
     following = next_token(code, word.end)
+    if len(before(source.code, word.start)) != len(before(code, word.start)):
+        return None  # what looks like its type stands in another branch of an #if
     if lead.count(b"(") > lead.count(b")"):
         close = closing_parenthesis(code, word.end)
         if close is None or following == b"(":

@@ -17,8 +17,9 @@ _USING_OR_ALIAS = re.compile(rb"\b(?:using\s+namespace|namespace\s+(\w+)\s*=)[\s
 
 
 def members(rules: Mapping[str, Rule]) -> Members:
+    """The longest names come first, and so win."""
     found: dict[tuple[bytes, ...], dict[bytes, Rule]] = {}
-    for name, rule in rules.items():
+    for name, rule in sorted(rules.items(), key=lambda item: -item[0].count("::")):
         *qualifier, member = name.encode().split(b"::")
         found.setdefault(tuple(qualifier), {})[member] = rule
     return found
