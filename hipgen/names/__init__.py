@@ -72,12 +72,18 @@ def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> Name
         return replace(table, diagnostics=(_NO_HIPIFY_TORCH,))
     layer = hipify_torch.read_mappings(path)
     if not overrides:
-        # "No twin" was checked against real headers too, and many of hipify-torch's twins do not exist.
+        # That a name has no twin was checked against real headers too; many of hipify-torch's do not exist.
+        # A header without a twin may have one in a library that was not read, such as hipSPARSELt.
         layer = Layer(
-            {old: new for old, new in layer.names.items() if old not in table.names},
-            {old: new for old, new in layer.headers.items() if table.header(old) is None},
+            {old: new for old, new in layer.names.items() if not _is_known(old, table)},
+            {old: new for old, new in layer.headers.items() if not table.header(old)},
         )
     return replace(_with_layer(table, layer, TORCH), torch_prefixes=hipify_torch.RENAMED_PREFIXES)
+
+
+def _is_known(name: str, table: NameTable) -> bool:
+    """`cub::Max` is known, through `cub`."""
+    return name in table.names or name.partition("::")[0] in table.names
 
 
 def _with_layer(table: NameTable, layer: Layer, origin: str) -> NameTable:

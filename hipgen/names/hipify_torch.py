@@ -6,6 +6,7 @@ import contextlib
 import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,6 +19,8 @@ from hipgen.names.layer import Layer, sort_replacements
 _PACKAGES = ("torch/utils/hipify", "hipify_torch/v2", "hipify_torch")
 _MODULE = "cuda_to_hip_mappings"
 _STAND_IN = "_hipgen_hipify_torch"
+# The toolkit's tables also hold names that many projects have for themselves, such as MAJOR_VERSION.
+_NAMES_VENDOR = re.compile("cu|nv|nccl", re.IGNORECASE)
 # hipify-torch renames the includes below these in its code, not in its tables.
 RENAMED_PREFIXES = (
     "ATen/cuda/",
@@ -71,13 +74,15 @@ def _run(path: Path) -> ModuleType:
 
 def _replacements(module: ModuleType) -> Iterator[tuple[str, str]]:
     """All but those flagged as unsupported, and Caffe2's, which follow its files into hip/ folders."""
-    caffe2 = [value for name, value in vars(module).items() if name.startswith("CAFFE2_")]
+    titles = {id(value): name for name, value in vars(module).items()}
     unsupported = getattr(module, "HIP_UNSUPPORTED", None)
     for table in module.CUDA_TO_HIP_MAPPINGS:
-        if any(table is other for other in caffe2):
+        title = titles.get(id(table), "")
+        if title.startswith("CAFFE2_"):
             continue
         for old, entry in table.items():
             # Version 2 has the new text alone; version 1 follows it with tags.
             new, *tags = (entry,) if isinstance(entry, str) else entry
-            if old != new and unsupported not in tags:
+            too_common = title.startswith("CUDA_") and not _NAMES_VENDOR.search(old)
+            if old != new and unsupported not in tags and not too_common:
                 yield old, new

@@ -19,6 +19,7 @@ TABLE = builtin_table()
         ("cudaDevAttrMultiProcessorCount", "hipDeviceAttributeMultiprocessorCount", "cudart"),
         ("cudaThreadSynchronize", "hipDeviceSynchronize", "cudart"),  # gone in CUDA 13
         ("cudaBindTexture", "hipBindTexture", "cudart"),  # gone in CUDA 12
+        ("cudaGraphSetConditional", "", "cudart"),  # only kernels see it
         ("CUDA_R_16BF", "HIP_R_16BF", "cudart"),
         ("CUDART_PI_F", "HIP_PI_F", "cudart"),
         ("make_cuDoubleComplex", "make_hipDoubleComplex", "cudart"),
@@ -43,6 +44,7 @@ TABLE = builtin_table()
         ("cusparseScsr2gebsr_bufferSize", "", "cusparse"),
         ("nvrtcGetPTX", "hiprtcGetCode", "nvrtc"),
         ("cublasCgemm_v2", "hipblasCgemm", "cublas"),
+        ("CUBLAS_GEMM_DEFAULT_TENSOR_OP", "HIPBLAS_GEMM_DEFAULT", "cublas"),
         ("cublasLtMatmul", "hipblasLtMatmul", "cublaslt"),
         ("curand_uniform", "hiprand_uniform", "curand"),
         ("CUFFT_INVERSE", "HIPFFT_BACKWARD", "cufft"),

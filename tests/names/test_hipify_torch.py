@@ -60,6 +60,7 @@ def test_the_real_one_adds_pytorchs_names_without_importing_torch(real_torch, tm
     table = load_table(tmp_path, torch=True)
     assert table.names["USE_CUDA"] == Name("USE_ROCM", "torch", "", False)
     assert table.header("c10/cuda/CUDAException.h") == "c10/hip/HIPException.h"
+    assert table.header("cusparseLt.h") == "hipsparselt/hipsparselt.h"
     assert table.header("torch/extension.h") is None
     assert table.diagnostics == ()
     assert sys.modules.keys() & {"torch"} <= before
@@ -69,8 +70,9 @@ def test_the_real_one_adds_pytorchs_names_without_importing_torch(real_torch, tm
 def test_the_real_one_changes_nothing_built_in_unasked(real_torch, tmp_path):
     built_in, table = builtin_table(), load_table(tmp_path, torch=True)
     assert built_in.names.items() <= table.names.items()
-    assert all(table.header(header) == built_in.header(header) for header in built_in.headers)
+    assert all(table.header(header) == twin for header, twin in built_in.headers.items() if twin)
     assert table.names["CUDA_VERSION"].hip == table.names["cudnnRNNMode_t"].hip == ""
+    assert {"MAJOR_VERSION", "cub::LaneId"}.isdisjoint(table.names)
     # Caffe2's entries would rename the project's own files, and even HIP's names back.
     assert {"GpuDefs", "HIP_CHECK"}.isdisjoint(table.names)
     assert table.header("caffe2/core/context_gpu.h") is None

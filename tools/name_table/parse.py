@@ -44,11 +44,12 @@ _HALF_KINDS = (TypeKind(32), TypeKind(39))
 def parse(
     include: Path, units: Sequence[Sequence[str]], flags: Sequence[str], builtin: Path
 ) -> dict[str, Declaration]:
-    """The declarations below `include` that `units`, lists of headers, reach. Later units win."""
+    """The declarations below `include` that `units`, lists of headers and directives, reach. Later units win."""
     found: dict[str, Declaration] = {}
     stand_ins = [(f"/graphics/{header}", _GRAPHICS_TYPES) for header in _GRAPHICS_HEADERS]
     for headers in units:
-        text = "".join(f"#include <{header}>\n" for header in headers if (include / header).exists())
+        present = [header for header in headers if header.startswith("#") or (include / header).exists()]
+        text = "".join(f"{line}\n" if line.startswith("#") else f"#include <{line}>\n" for line in present)
         unit = Index.create().parse(
             "unit.cpp",
             [
