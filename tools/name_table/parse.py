@@ -44,7 +44,7 @@ _HALF_KINDS = (TypeKind(32), TypeKind(39))
 def parse(
     include: Path, units: Sequence[Sequence[str]], flags: Sequence[str], builtin: Path
 ) -> dict[str, Declaration]:
-    """The declarations below `include` that `units`, lists of headers and directives, reach. Later units win."""
+    """What `units`, lists of headers and directives, declare below `include`. Later units win."""
     found: dict[str, Declaration] = {}
     stand_ins = [(f"/graphics/{header}", _GRAPHICS_TYPES) for header in _GRAPHICS_HEADERS]
     for headers in units:
