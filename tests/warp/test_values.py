@@ -78,6 +78,7 @@ def test_the_setting_decides_the_width_of_a_warp(translated, defines, wave, warp
         "tile_64_sum": lambda thread: sum_of_run(thread, 64),
         "tile_128_sum": lambda thread: sum_of_run(thread, 128),
         "tile_of_its_own_size": lambda thread: 0x01,
+        "tile_128_relay": lambda thread: sum(100 + 1000 * turn for turn in range(8)),
         "cub_rank": lambda thread: thread % warp,
         "cub_lane": lambda thread: thread // warp << 8 | thread % warp,
         "cub_lanes_above": lambda thread: warp - 1 - thread % warp,

@@ -27,6 +27,14 @@ CALL_128(tile_32_sum) { return tile_sum<32>(thread); }
 CALL_128(tile_64_sum) { return tile_sum<64>(thread); }
 CALL_128(tile_128_sum) { return tile_sum<128>(thread); }
 
+// A fast warp must not overwrite what a slow one has yet to read.
+CALL_128(tile_128_relay) {
+  const auto tile = cg::tiled_partition<128>(cg::this_thread_block());
+  unsigned sum = 0;
+  for (unsigned turn = 0; turn < 8; ++turn) sum += tile.shfl(thread + 1000 * turn, 100);
+  return sum;
+}
+
 CALL_128(tile_of_its_own_size) {
   const auto tile = cg::tiled_partition<32>(cg::tiled_partition<32>(cg::this_thread_block()));
   return tile.meta_group_rank() << 4 | tile.meta_group_size();
