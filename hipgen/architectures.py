@@ -12,7 +12,9 @@ from hipgen.resources import DATA
 
 NATIVE = "native"
 # Words of a product name that do not decide its target. CMake gets the same pattern.
-PRODUCT_NOISE = "amd|radeon|instinct|graphics|nvidia|geforce|tesla|pro|rtx|gtx|rx|xtx|xt|gre|super|ti$|[ _-]"
+PRODUCT_NOISE = (
+    "amd|radeon|instinct|graphics|nvidia|geforce|tesla|pro|rtx|gtx|rx|xtx|xt|gre|ti ?super|super|ti$|[ _-]"
+)
 
 _AMD_TARGET = re.compile(r"(gfx[0-9a-f]+|gfx[0-9-]+-generic)((?::(?:xnack|sramecc)[+-])*)")
 _NVIDIA_TARGET = re.compile(r"(sm_?|compute_?)?([0-9]{1,2})\.?([0-9])([af]?)(-real|-virtual)?")

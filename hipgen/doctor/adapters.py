@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,11 @@ from hipgen.doctor.process import run_tool, tool_timeout
 # PCI classes: display controllers, and processing accelerators such as the MI300.
 _GPU_CLASSES = ("0x03", "0x12")
 _SOFTWARE_DRIVERS = {"simple-framebuffer", "vkms", "vgem", "hyperv_drm", "virtio_gpu"}
-_SOFTWARE_RENDERERS = ("usr/share/vulkan/icd.d/lvp_icd*.json", "usr/lib*/dri/swrast*", "usr/lib/*/dri/swrast*")
+_SOFTWARE_RENDERERS = (
+    "usr/share/vulkan/icd.d/lvp_icd*.json",
+    "usr/lib*/dri/swrast*",
+    "usr/lib/*/dri/swrast*",
+)
 _WINDOWS_QUERY = "Get-CimInstance Win32_VideoController | ForEach-Object { $_.PNPDeviceID + '|' + $_.Name }"
 
 
@@ -66,14 +70,23 @@ def has(adapters: Sequence[Adapter], kind: str) -> bool:
 
 
 def no_device(vendor: str, adapters: Sequence[Adapter]) -> Finding:
-    """Say that `vendor` has no GPU here, and what there is instead."""
-    remedy = f"build here and run on a machine with an {vendor} GPU"
-    names = ", ".join(sorted({adapter.name for adapter in adapters}))
-    if adapters and all(adapter.kind == "virtual" for adapter in adapters):
-        message = f"no {vendor} GPU: the only graphics are virtual or software ({names}), which run no kernels"
-        return Finding("note", "software-adapter", message, f"{remedy}, or pass one through", "run")
+    remedy = ""
     if vendor == "NVIDIA" and has(adapters, "amd"):
         remedy = "for the AMD GPU here: hipgen build --backend rocm"
     elif vendor == "AMD" and has(adapters, "nvidia"):
         remedy = "to run the translation on the NVIDIA GPU here: hipgen build --backend hip-nvidia --test"
-    return Finding("note", "no-device", f"no {vendor} GPU; its tests are skipped", remedy, "run")
+    return Finding(
+        "note", "no-device", f"no {vendor} GPU, so CTest skips the tests that need one", remedy, "run"
+    )
+
+
+def check_software(adapters: Sequence[Adapter]) -> Iterator[Finding]:
+    """For a machine where no driver offers a GPU: what looks like one may be none."""
+    if adapters and all(adapter.kind == "virtual" for adapter in adapters):
+        names = ", ".join(sorted({adapter.name for adapter in adapters}))
+        yield Finding(
+            "note",
+            "software-adapter",
+            f"the only graphics here are virtual or software ({names}) and run no CUDA or HIP",
+            "build here and run on a machine with a GPU, or pass one through to this one",
+        )

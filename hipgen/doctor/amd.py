@@ -38,7 +38,9 @@ def inspect(root: Path, adapters: Sequence[Adapter], rocm: str) -> Hardware:
     if devices or (driver and has(adapters, "amd")):
         findings = [*_check_access(root)] or [*_check_visibility(devices)]
     elif has(adapters, "amd"):
-        remedy = "sudo modprobe amdgpu (Debian: sudo apt install firmware-amd-graphics first); dmesg says more"
+        remedy = (
+            "sudo modprobe amdgpu (Debian: sudo apt install firmware-amd-graphics first); dmesg says more"
+        )
         findings = [_blocker("no-driver", "there is an AMD GPU, but the amdgpu driver is not loaded", remedy)]
     else:
         findings = [no_device("AMD", adapters)]
@@ -173,7 +175,9 @@ def _check_override(devices: Sequence[Gpu]) -> Iterator[Finding]:
         return
     target = architectures.override_target(value)
     if not target:
-        yield _blocker("bad-override", f"{OVERRIDE} is '{value}', not a version like 11.0.0", f"unset {OVERRIDE}")
+        yield _blocker(
+            "bad-override", f"{OVERRIDE} is '{value}', not a version like 11.0.0", f"unset {OVERRIDE}"
+        )
     elif strangers := [device.target for device in devices if device.target[:-2] != target[:-2]]:
         message = f"{OVERRIDE} passes {strangers[0]} off as {target}, which has another instruction set"
         yield _blocker("bad-override", message, f"unset {OVERRIDE}")

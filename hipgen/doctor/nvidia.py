@@ -107,7 +107,9 @@ def check_fit(hardware: Hardware, cuda_version: str, built: Sequence[str]) -> It
             remedy = f"hipgen build --arch {target}"
             if known and known.dropped and toolkit >= version_numbers(known.dropped):
                 remedy = f"install a CUDA older than {known.dropped}, then {remedy}"
-            yield _blocker("wrong-architecture", f"code for {', '.join(built)} does not run on {target}", remedy)
+            yield _blocker(
+                "wrong-architecture", f"code for {', '.join(built)} does not run on {target}", remedy
+            )
         elif not has_binary and len(supported) == 2 and supported < toolkit:
             message = f"{target} would run from PTX, and this driver cannot read that of CUDA {cuda_version}"
             yield _blocker("driver-too-old", message, f"hipgen build --arch {target}, or update the driver")

@@ -31,17 +31,19 @@ def kernel_targets(rocm: Path) -> frozenset[str]:
     return frozenset(found[1] for found in map(pattern.match, names) if found)
 
 
-def check_kernels(rocm: Path, version: str, targets: Sequence[str], users: Sequence[str]) -> Iterator[Finding]:
+def check_kernels(
+    rocm: Path, version: str, targets: Sequence[str], users: Sequence[str]
+) -> Iterator[Finding]:
     """`users` names the tree's libraries that load rocBLAS."""
     available = kernel_targets(rocm)
     for target in dict.fromkeys(name.partition(":")[0] for name in targets if available):
         if target.endswith("generic") or any(runs_on(name, target) for name in available):
             continue
-        victims = f"calls into {', '.join(users)}" if users else "any call into it (this tree makes none)"
+        effect = f"{', '.join(users)} will abort at run time" if users else "this tree does not use it"
         yield Finding(
             "warning",
             "no-rocblas-kernels",
-            f"rocBLAS has no kernels for {target}: code compiles, and then {victims} will abort",
+            f"rocBLAS has no kernels for {target}; {effect}",
             _remedy(target, version, available),
             "run" if users else None,
         )
@@ -59,10 +61,12 @@ def _remedy(target: str, version: str, available: frozenset[str]) -> str:
     if not usable:
         return upgrade
     (value, stand_in), *others = usable
-    alternatives = "".join(f"; if it hangs, try {other} with {other_target}" for other, other_target in others)
+    alternatives = "".join(
+        f"; if it hangs, try {other} with {other_target}" for other, other_target in others
+    )
     return (
         f"{upgrade}, or pass the GPU off as {stand_in}:\n"
         f"hipgen build --arch {stand_in}, and run with {OVERRIDE}={value}\n"
-        "AMD does not support the override. It applies to every GPU of the process, does not work on Windows,\n"
+        "AMD does not support the override. It applies to every GPU, does not work on Windows,\n"
         f"and kernels tuned for the other chip may hang or miscompute{alternatives}"
     )

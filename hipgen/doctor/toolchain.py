@@ -24,9 +24,11 @@ def discover(
     *,
     architectures: Sequence[str] = (),
     libraries: Sequence[str] = (),
+    declarations: str = "",
     thorough: bool = False,
 ) -> Facts:
-    """What a build with `preset` would find. `thorough` also enables the language and finds `libraries`."""
+    """What a build with `preset` would find. `thorough` also enables the language and finds `libraries`,
+    which the CMake code of `declarations` describes."""
     cache = {
         # AUTO reports a problem where ON would stop at it.
         **{name: "AUTO" if value == "ON" else value for name, value in preset.cache.items()},
@@ -38,6 +40,7 @@ def discover(
         "THOROUGH": str(thorough),
     }
     with tempfile.TemporaryDirectory(prefix="hipgen-doctor-", ignore_cleanup_errors=True) as build:
+        Path(build, "libraries.cmake").write_text(declarations, encoding="utf-8")
         command = [executables.cmake(), "-G", "Ninja", "-S", str(_PROJECT), "-B", build]
         outcome = run_tool(
             [*command, *(f"-D{name}={value}" for name, value in cache.items())],

@@ -5,7 +5,7 @@ include_guard(GLOBAL)
 # Sets _hipgen_devices to rows of "target/first release that builds it/first that does not/products",
 # and _hipgen_product_noise to the words that are left out of product names.
 macro(_hipgen_device_table)
-  set(_hipgen_product_noise "amd|radeon|instinct|graphics|nvidia|geforce|tesla|pro|rtx|gtx|rx|xtx|xt|gre|super|ti$|[ _-]")
+  set(_hipgen_product_noise "amd|radeon|instinct|graphics|nvidia|geforce|tesla|pro|rtx|gtx|rx|xtx|xt|gre|ti ?super|super|ti$|[ _-]")
   set(_hipgen_devices
     "gfx803/5.0//470 480 570 580 590"
     "gfx900/5.0//mi25 vega56 vega64"

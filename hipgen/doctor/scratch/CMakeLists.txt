@@ -15,9 +15,6 @@ endfunction()
 
 record(CXX_COMPILER "${CMAKE_CXX_COMPILER}")
 record(CXX_VERSION "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-if(BACKEND STREQUAL "CPU")
-  return()
-endif()
 
 include("${MODULES}/HipgenToolchains.cmake")
 
@@ -28,3 +25,9 @@ get_property(names GLOBAL PROPERTY HIPGEN_${BACKEND}_FACTS)
 foreach(name IN LISTS names)
   record(${name} "${HIPGEN_${BACKEND}_${name}}")
 endforeach()
+_hipgen_nvidia_wheel_folders(folders)
+record(WHEEL_FOLDERS "${folders}")
+
+if(THOROUGH AND HIPGEN_WITH_${BACKEND})
+  hipgen_enable_backends(${BACKEND}_ARCHITECTURES ${ARCHITECTURES})
+endif()

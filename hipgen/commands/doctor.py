@@ -1,0 +1,15 @@
+"""`hipgen doctor`: what this machine can build and run, why not, and the remedy."""
+
+from __future__ import annotations
+
+import argparse
+
+from hipgen.doctor.examine import examine
+from hipgen.doctor.output import as_json, as_text
+from hipgen.doctor.tree import read_wishes
+
+
+def run(arguments: argparse.Namespace) -> int:
+    sections = examine(read_wishes(arguments.directory, arguments.arch or ()))
+    print(as_json(sections) if arguments.json else as_text(sections))
+    return int(any(finding.level == "error" for section in sections for finding in section.findings))

@@ -1,0 +1,54 @@
+"""What a tree asks of the toolchains: architectures and libraries."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hipgen import architectures, project
+from hipgen.doctor.model import NeededLibrary
+from hipgen.settings.model import BACKENDS, Backend
+
+
+class Wishes(NamedTuple):
+    """Those of one backend."""
+
+    architectures: tuple[str, ...] = ()
+    libraries: tuple[NeededLibrary, ...] = ()
+    declarations: str = ""  # CMake code that describes the libraries, as the generated project does
+    asked: bool = False  # an architecture of this backend was named on the command line
+
+
+def read_wishes(root: Path, arch: Sequence[str]) -> Mapping[str, Wishes]:
+    named = [architectures.resolve(name) for name in arch]
+    tree = project.load(root)
+    wishes = {}
+    for backend in BACKENDS:
+        chosen = [found for found in named if found.backend in ("", backend) and backend != "cpu"]
+        configured = () if backend == "cpu" else tree.settings.gpu(backend).architectures
+        wishes[str(backend)] = Wishes(
+            architectures=tuple(found.name for found in chosen or map(architectures.resolve, configured)),
+            libraries=_libraries(tree, backend),
+            declarations=_declarations(tree, backend),
+            asked=any(found.backend == backend for found in chosen),
+        )
+    return wishes
+
+
+def _libraries(tree: project.Project, backend: Backend) -> tuple[NeededLibrary, ...]:
+    return tuple(
+        NeededLibrary(
+            key=key,
+            name=record.title,
+            needed_by=need.path,
+            optional=record.optional or not need.required,
+            install=record.install,
+        )
+        for key, need in tree.plan.needs(backend).items()
+        if not (record := tree.catalog[key]).runtime
+    )
+
+
+def _declarations(tree: project.Project, backend: Backend) -> str:
+    return ""
