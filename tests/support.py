@@ -13,6 +13,8 @@ import ninja
 
 REPOSITORY = Path(__file__).parent.parent
 ROCM_ROOT = Path(os.environ.get("ROCM_ROOT_DIR", "/var/tmp/rocm-root"))
+CUDA_WHEELS = Path("/var/tmp/cuda-wheels")
+HIP_NVIDIA = Path("/var/tmp/hip-nvidia")
 IN_ROCM_ROOT = (str(REPOSITORY / "tools" / "rocm-root"),)
 # The CMake and Ninja installed with hipgen come first, as in an activated environment.
 PATH = os.pathsep.join([cmake.CMAKE_BIN_DIR, ninja.BIN_DIR, os.environ["PATH"]])
@@ -29,6 +31,8 @@ TOOLCHAINS = {
     "cuda": Toolchain("nvcc", lambda: shutil.which("nvcc")),
     "rocm": Toolchain("the distribution's ROCm", lambda: shutil.which("hipcc")),
     "rocm_root": Toolchain("ROCm 6.4 (tools/rocm-root)", (ROCM_ROOT / "usr/bin/hipcc").exists),
+    "cuda_wheels": Toolchain("tools/fetch-toolchain cuda-wheels", (CUDA_WHEELS / ".complete").exists),
+    "hip_nvidia": Toolchain("tools/fetch-toolchain hip-nvidia", (HIP_NVIDIA / ".complete").exists),
 }
 
 

@@ -1,0 +1,3 @@
+#include "operator_checks.h"
+
+int main() { return CountWrongResults(tensorlib::Device::kGpu); }

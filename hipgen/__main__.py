@@ -1,0 +1,5 @@
+import sys
+
+from hipgen.cli import main
+
+sys.exit(main())

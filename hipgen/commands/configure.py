@@ -1,0 +1,43 @@
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hipgen import state
+from hipgen.diagnostics import emit, printable
+
+if TYPE_CHECKING:
+    from hipgen.changes import Change
+
+
+def run(arguments: Namespace) -> int:
+    configure(arguments.directory, tracked_only=arguments.tracked, force=arguments.force)
+    return 0
+
+
+def configure(root: Path, *, tracked_only: bool = False, force: bool = False) -> None:
+    tracked = None
+    if tracked_only:
+        from hipgen.git import tracked_files
+
+        tracked = tracked_files(root)
+    changes: Sequence[Change] = ()
+    outcome = state.unchanged(str(root), tracked, with_mirror=True)
+    if outcome is None:
+        from hipgen import generate
+
+        result = generate.configure(root, tracked, force=force, with_mirror=True)
+        outcome, changes = result.outcome, result.changes
+    emit(outcome.diagnostics)
+    print(*map(printable, [*outcome.summary, _what_changed(changes)]), sep="\n", flush=True)
+
+
+def _what_changed(changes: Sequence[Change]) -> str:
+    if not changes:
+        return "The generated files are up to date."
+    from hipgen.summary import some
+
+    paths = sorted((change.path for change in changes), key=lambda path: (path.count("/"), path))
+    return f"Changed {some(paths)}."

@@ -1,0 +1,86 @@
+"""One computed result stands behind `configure`, `check` and the hook."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from hipgen import changes, layout, state, write
+from hipgen.changes import Change
+from hipgen.mirror import Mirror, Request
+from hipgen.mirror.update import origin_from, update
+from hipgen.project import Project, load
+from hipgen.render import render, shipped_mirror
+from hipgen.render.top_files import TopFiles, inspect_top_files
+from hipgen.state import Outcome
+from hipgen.summary import summarise
+from hipgen.watch import Signature, listing
+
+
+class Result(NamedTuple):
+    project: Project
+    files: dict[str, bytes]
+    changes: list[Change]
+    unfinished: list[str]  # left by a run that was killed
+    outcome: Outcome
+
+
+def compute(root: Path, tracked: Collection[str] | None) -> Result:
+    """Writes nothing."""
+    project = load(root, tracked=tracked)
+    top = inspect_top_files(project.watch)
+    files = render(project, top) | shipped_mirror(project)
+    present = [path for folder in _own_folders(project) for path in changes.files_below(project.root, folder)]
+    unfinished = [path for path in (*present, *project.watch.folders[""]) if path.endswith(write.UNFINISHED)]
+    found = changes.compare(project.root, files, {*present, layout.CMAKE_PRESETS}.difference(unfinished))
+    return Result(project, files, found, unfinished, _outcome(project, top))
+
+
+def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
+    with write.locked(root):
+        result = compute(root, tracked)
+        project = result.project
+        if not force:
+            changes.refuse_to_lose_edits(result.changes)
+        write.remove(project.root, result.unfinished)
+        write.apply(project.root, result.changes)
+        write.make_build_folder(project.root)
+        mirrored = _update_build_mirror(project) if with_mirror else None
+        write.store(project.scan.caches)
+        _remember(result, mirrored)
+    return result
+
+
+def _own_folders(project: Project) -> list[str]:
+    """Where stale files may be, which includes a translated tree that the settings no longer name."""
+    skipped = project.scan.listing.skipped
+    earlier = [path for path in skipped if os.path.isfile(f"{project.root}/{path}/{layout.SHIPPED_MARK}")]
+    mirror = project.settings.rocm.mirror
+    return [layout.GENERATED, *earlier, *([mirror] if mirror else [])]
+
+
+def _outcome(project: Project, top: TopFiles) -> Outcome:
+    return Outcome(summarise(project, top), (*project.scan.diagnostics, *project.plan.diagnostics))
+
+
+def _update_build_mirror(project: Project) -> dict[str, Signature]:
+    request = Request.of_plan(project)
+    if not request.units:
+        return {}
+    folder = project.root / layout.build_mirror(project.settings.name)
+    return update(Mirror(project, request, origin_from(folder.parent.parent, project.root)), folder).outputs
+
+
+def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:
+    watch, scanned = result.project.watch, result.project.scan.listing
+    for path in result.files:
+        watch.wrote(path)
+    watch.made(layout.BUILD, is_folder=True)
+    for folder in _own_folders(result.project):
+        watch.folders[folder] = listing(os.path.join(watch.root, folder))
+    files = [path for path in scanned.files if path in result.project.scan.tree.facts]
+    if watch.reliable:
+        content = state.dump(watch, result.outcome, files=files, untracked=scanned.untracked, mirror=mirrored)
+        write.store({state.path(watch.root): content})

@@ -1,0 +1,112 @@
+"""The translated copy of a tree: the same files under the same names, and the headers that they need."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from hipgen import layout, lexer, stamps
+from hipgen.parallel import map_files
+from hipgen.project import Project
+from hipgen.resources import TEMPLATES
+from hipgen.scan import naming
+from hipgen.translate import Translator, prelude
+
+Topics = tuple[str, ...]
+_STAMP = f"/* {stamps.PLACEHOLDER} */\n".encode()
+
+
+class Request(NamedTuple):
+    """What a mirror is for. All that these files include comes along."""
+
+    units: Mapping[str, bool]  # source -> whether it is compiled as HIP
+    interfaces: Mapping[str, tuple[str, ...]]  # library -> the headers that it installs
+
+    @staticmethod
+    def of_plan(project: Project) -> Request:
+        targets = project.plan.on("rocm")
+        return Request(
+            {source.path: source.device for target in targets for source in target.sources},
+            {target.name: target.interface.headers for target in targets if target.interface},
+        )
+
+
+@dataclass(frozen=True)
+class Mirror:
+    project: Project
+    request: Request
+    origin: str = ""  # what leads from the compiler's working folder to the tree, for `#line`
+
+    @cached_property
+    def paths(self) -> list[str]:
+        headers = (header for headers in self.request.interfaces.values() for header in headers)
+        return sorted(self.project.scan.tree.includes.reach([*self.request.units, *headers]))
+
+    @cached_property
+    def translator(self) -> Translator:
+        return Translator(
+            self.project.scan.table, native_warps=self.project.settings.rocm.warp_size == "native"
+        )
+
+    def context(self, path: str) -> tuple[bool, frozenset[str], frozenset[str]]:
+        """All that a file's translation depends on besides its bytes and the name table."""
+        scan = self.project.scan
+        file = scan.files.get(path)
+        kind = file.kind if file else (naming.kind_by_name(naming.parse(path)) or ("cpu",))[0]
+        own_headers = frozenset(edge.spelling for edge in scan.tree.edges[path] if edge.path)
+        return kind == "hip", scan.tree.own_names[path], own_headers
+
+    def read(self, path: str) -> bytes:
+        with open(os.path.join(self.project.watch.root, path), "rb") as file:
+            return file.read()
+
+    def translate(self, path: str, source: bytes) -> tuple[bytes, Topics]:
+        """The text alone, line for line. Hand-written HIP is left as it is."""
+        is_hip, own_names, own_headers = self.context(path)
+        if is_hip:
+            return source, ()
+        text, topics = self.translator.translate(source, own_names=own_names, own_headers=own_headers)
+        return text, tuple(sorted(topics))
+
+    def content(self, path: str, source: bytes) -> tuple[bytes, Topics]:
+        """The mirrored file: its translation after a `#line` that names the original."""
+        if source.removeprefix(lexer.BYTE_ORDER_MARK).startswith(b"#line 1 ") and stamps.read(source):
+            return source, ()
+        text, topics = self.translate(path, source)
+        body = text.removeprefix(lexer.BYTE_ORDER_MARK)
+        original = os.fsencode(self.origin + path).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
+        stamp = _STAMP.replace(b"\n", b"\r\n") if b"\r\n" in body[:1000] else _STAMP
+        line = b'#line 1 "%s" %s' % (original.replace(b"\n", b"\\n"), stamp)
+        return stamps.sign(text[: len(text) - len(body)] + line + body), topics
+
+    def files(self) -> dict[str, bytes]:
+        """The whole mirror, by relative path."""
+        _ = self.translator  # made once, before the workers start
+        results = map_files("Translating", lambda path: self.content(path, self.read(path)), self.paths)
+        mirrored = dict(zip(self.paths, results, strict=True))
+        support = self.support({path: topics for path, (_, topics) in mirrored.items()})
+        return {path: content for path, (content, _) in mirrored.items()} | dict(support)
+
+    def support(self, topics: Mapping[str, Topics]) -> Iterator[tuple[str, bytes]]:
+        """The compatibility headers, and for each source the header that includes those that it needs."""
+        gathered = self.project.scan.tree.includes.gather({path: own for path, own in topics.items() if own})
+        preludes: dict[tuple[frozenset[str], bool], bytes] = {}
+
+        def prelude_of(paths: Iterable[str], device: bool) -> bytes:
+            key = frozenset().union(*(gathered[path] for path in paths)), device
+            if key not in preludes:
+                text = prelude(key[0], device=device, table=self.project.scan.table)
+                preludes[key] = stamps.sign(_STAMP + text.encode())
+            return preludes[key]
+
+        for path, device in self.request.units.items():
+            yield f"{layout.MIRROR_SUPPORT}/sources/{path}.h", prelude_of([path], device)
+        for library, headers in self.request.interfaces.items():
+            yield f"{layout.MIRROR_SUPPORT}/libraries/{library}.h", prelude_of(headers, False)
+        compat = TEMPLATES / "compat"
+        for header in sorted(compat.rglob("*.h")):
+            name = header.relative_to(compat).as_posix()
+            yield f"{layout.MIRROR_SUPPORT}/include/{name}", stamps.sign(_STAMP + header.read_bytes())

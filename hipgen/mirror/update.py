@@ -1,0 +1,96 @@
+"""Keeps the mirror in a build folder up to date, translating only the files that need it."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hipgen import cache, layout, stamps, write
+from hipgen.changes import files_below
+from hipgen.mirror import Mirror, Topics
+from hipgen.parallel import map_files
+from hipgen.watch import Signature, signature
+
+FILE_LIST = f"{layout.MIRROR_SUPPORT}/files.txt"
+_STATE = f"{layout.MIRROR_SUPPORT}/state"
+
+
+class Entry(NamedTuple):
+    inputs: Any
+    output: Signature
+    topics: Topics
+
+
+class Updated(NamedTuple):
+    written: list[str]  # the sources whose translation changed
+    outputs: dict[str, Signature]  # by absolute path
+
+
+def origin_from(build_folder: Path, root: Path) -> str:
+    """Relative where the build is inside the tree, so that a compiler cache serves every checkout."""
+    build_folder = Path(os.path.realpath(build_folder))
+    if not build_folder.is_relative_to(root):
+        return root.as_posix().rstrip("/") + "/"
+    return "../" * len(build_folder.relative_to(root).parts)
+
+
+def update(mirror: Mirror, folder: Path) -> Updated:
+    project = mirror.project
+    key = mirror.origin, project.scan.table.fingerprint, project.settings.rocm.warp_size
+    stored = cache.load(str(folder / _STATE), key) or {}
+    prefix = f"{folder}{os.sep}"
+    inputs = {path: (project.watch.file(path), mirror.context(path)) for path in mirror.paths}
+    entries = {
+        path: Entry._make(stored[path])
+        for path in mirror.paths
+        if path in stored and stored[path][:2] == (inputs[path], signature(prefix + path))
+    }
+
+    def translate(path: str) -> tuple[bool, Signature, Topics]:
+        content, topics = mirror.content(path, mirror.read(path))
+        return write.replace(prefix + path, content), signature(prefix + path), topics
+
+    (folder / layout.MIRROR_SUPPORT).mkdir(parents=True, exist_ok=True)
+    _remove_stale(folder, mirror)
+    stale = [path for path in mirror.paths if path not in entries]
+    if stale:
+        _ = mirror.translator  # made once, before the workers start
+    written = []
+    for path, (is_new, *result) in zip(stale, map_files("Translating", translate, stale), strict=True):
+        entries[path] = Entry._make((inputs[path], *result))
+        written += [path] if is_new else []
+
+    support = dict(mirror.support({path: entry.topics for path, entry in entries.items()}))
+    support[FILE_LIST] = os.fsencode("".join(f"{path}\n" for path in (*mirror.paths, *support)))
+
+    def put(path: str) -> Signature:
+        write.replace(prefix + path, support[path])
+        return signature(prefix + path)
+
+    outputs = dict(zip(support, map_files("Translating", put, list(support)), strict=True))
+    outputs |= {path: entry.output for path, entry in entries.items()}
+    settled = {
+        path: tuple(entry) for path, entry in entries.items() if project.watch.settled(inputs[path][0])
+    }
+    if stale:
+        write.store({str(folder / _STATE): cache.dump(key, settled)})
+    return Updated(written, {prefix + path: seen for path, seen in outputs.items()})
+
+
+def _remove_stale(folder: Path, mirror: Mirror) -> None:
+    """A header that left the tree must not go on being found in the mirror."""
+    wanted = set(mirror.paths)
+    others = [
+        path
+        for path in files_below(folder, "")
+        if path not in wanted and not path.startswith(layout.MIRROR_SUPPORT)
+    ]
+    write.remove(
+        folder,
+        [
+            path
+            for path in others
+            if path.endswith(write.UNFINISHED) or stamps.read((folder / path).read_bytes())
+        ],
+    )

@@ -1,0 +1,130 @@
+"""Which sources a backend compiles, and why not the others."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from hipgen.libraries import Catalog
+from hipgen.patterns import Patterns
+from hipgen.plan.groups import is_library
+from hipgen.plan.model import Condition, Group
+from hipgen.plan.symbols import Symbols
+from hipgen.plan.usage import Usage
+from hipgen.scan import Scan, naming
+from hipgen.scan.classify import File
+from hipgen.settings.model import Backend, Settings
+
+_KINDS = {"cpu": ("cpu",), "cuda": ("cpu", "cuda"), "rocm": ("cpu", "cuda", "hip")}
+NO_MIOPEN_TWIN = "cuDNN has no twin on ROCm, and no _miopen file replaces it"
+
+
+class Availability:
+    """`left_out` has a reason for each source that is never compiled; `conditions` leave it to CMake."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        groups: Sequence[Group],
+        scan: Scan,
+        settings: Settings,
+        catalog: Catalog,
+        usage: Usage,
+        symbols: Symbols,
+    ) -> None:
+        self._backend, self._groups, self._symbols = backend, groups, symbols
+        self._library_sources = [path for group in groups if is_library(group) for path in group.sources]
+        files = [scan.files[path] for path in symbols.exports]
+        reasons = {
+            file.path: f"its kind is {file.kind}" for file in files if file.kind not in _KINDS[backend]
+        }
+        conditional: dict[Condition, set[str]] = defaultdict(set)
+        for exclusion in settings.gpu(backend).exclude if backend != "cpu" else ():
+            patterns = Patterns(exclusion.paths)
+            matched = {file.path for file in files if file.path in patterns}
+            if exclusion.below:
+                conditional[Condition(min_version=exclusion.below)] |= matched
+            else:
+                because = f": {exclusion.reason}" if exclusion.reason else ""
+                reasons = dict.fromkeys(matched, f"{backend}.exclude matches it{because}") | reasons
+        self.replaced: dict[str, str] = {}
+        if backend == "rocm":
+            self.replaced = dict(_twins([file for file in files if file.path not in reasons]))
+            for file in files:
+                if file.kind == "cuda" and naming.parse(file.path).suffix == "_cudnn":
+                    reasons.setdefault(file.path, NO_MIOPEN_TWIN)
+            reasons |= {path: f"{twin} replaces it" for path, twin in self.replaced.items()}
+        for file in files:
+            for key in usage.required[file.path] if file.path not in reasons else ():
+                library = catalog.on(backend, key)
+                if (library or catalog[key]).optional:
+                    conditional[Condition(library=(library or catalog[key]).key)].add(file.path)
+                elif library is None and backend == "cuda" and "cpu" not in catalog[key].backends:
+                    reasons[file.path] = f"it needs {catalog[key].title}"
+
+        self.left_out, self.lost = self._with_dependents(reasons)
+        self.conditions: dict[str, list[Condition]] = defaultdict(list)
+        for condition, paths in sorted(conditional.items()):
+            without, _ = self._with_dependents(self.left_out | dict.fromkeys(paths, ""))
+            for path in without.keys() - self.left_out.keys():
+                self.conditions[path].append(condition)
+
+    def _with_dependents(self, reasons: Mapping[str, str]) -> tuple[dict[str, str], set[str]]:
+        """Add the sources that could not be linked without those; also give what the libraries lose."""
+        left_out = dict(reasons)
+        lost, kept = self._drop_callers(self._library_sources, left_out, {}, set())
+        for group in self._groups:
+            if not is_library(group):
+                self._drop_callers(group.sources, left_out, lost, kept)
+        return left_out, set(lost)
+
+    def _drop_callers(
+        self,
+        sources: Collection[str],
+        left_out: dict[str, str],
+        lost_in_libraries: Mapping[str, str],
+        kept_in_libraries: set[str],
+    ) -> tuple[dict[str, str], set[str]]:
+        symbols = self._symbols
+        while True:
+            present = [path for path in sources if path not in left_out]
+            # A twin may define its functions through macros, so it is trusted with all that it replaces.
+            replaced = [p for p in sources if p in self.replaced and self.replaced[p] not in left_out]
+            kept = symbols.exported_by([*present, *replaced])
+            lost = {
+                name: path
+                for path in sources
+                if path in left_out
+                for name in symbols.exports[path]
+                if name not in kept and name not in kept_in_libraries
+            }
+            count = len(left_out)
+            for path in present if lost or lost_in_libraries else ():
+                candidates = symbols.candidates(path) - kept
+                name = symbols.called(path, {n for n in candidates if n in lost or n in lost_in_libraries})
+                if name:
+                    left_out[path] = (
+                        f"it calls {name}, which only {lost.get(name) or lost_in_libraries[name]} defines"
+                    )
+            if len(left_out) == count:
+                return lost, kept
+
+
+def _twins(files: Sequence[File]) -> Iterator[tuple[str, str]]:
+    """Each CUDA source with the hand-written HIP one that stands for it, beside it or in `hip/`."""
+    written: dict[tuple[object, ...], str] = {}
+    for file in files:
+        if file.kind == "hip":
+            name = naming.parse(file.path)
+            homes = [name.folders, *([name.folders[:-1]] if name.folders[-1:] == ["hip"] else [])]
+            for home in homes:
+                written.setdefault(
+                    (*home, name.base, name.is_test, name.suffix in ("_miopen", "_cudnn")), file.path
+                )
+    for file in files if written else ():
+        if file.kind == "cuda":
+            name = naming.parse(file.path)
+            twin = written.get((*name.folders, name.base, name.is_test, name.suffix == "_cudnn"))
+            # `x.cc` is of kind cuda only by its content, and holds what both backends share.
+            if twin and (name.suffix or "cu" in name.extensions):
+                yield file.path, twin

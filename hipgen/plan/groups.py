@@ -1,0 +1,137 @@
+"""Sorts the sources into programs, tests, modules and libraries, before any backend is considered."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from hipgen.patterns import Patterns
+from hipgen.plan import target_names
+from hipgen.plan.model import LIBRARY_TYPES, Group, TargetType
+from hipgen.plan.ownership import headers_of, private_sources
+from hipgen.plan.symbols import Symbols
+from hipgen.scan import Scan, naming
+from hipgen.scan.naming import folder_of
+from hipgen.settings import Config
+from hipgen.settings.model import TargetSettings
+
+
+class Grouping:
+    """`groups` holds every compiled file, and `placements` says why each is where it is."""
+
+    def __init__(self, scan: Scan, config: Config, symbols: Symbols) -> None:
+        self._scan, self._config, self._symbols = scan, config, symbols
+        self._project = config.settings.name
+        self.library = target_names.library_name(self._project)
+        self.placements: dict[str, str] = {}
+        self.support_folders: dict[str, str] = {}  # group -> the folder whose tests link it
+        named = list(self._named_groups())
+        self.groups = [*named, *self._inferred_groups(named)]
+
+    def _type_of(self, path: str) -> TargetType | None:
+        """What this file makes of a target, if it is where one starts."""
+        file, facts = self._scan.files[path], self._scan.tree.facts[path]
+        if file.role == "test" and (file.has_main or facts.has_test_cases or not self._symbols.exports[path]):
+            return "test"
+        if file.role == "program":
+            return "program"
+        return "module" if facts.python_module else None
+
+    def _named_groups(self) -> Iterator[Group]:
+        for name, settings in self._config.settings.targets.items():
+            patterns = Patterns(settings.sources)
+            sources = [path for path in self._symbols.exports if path in patterns]
+            group = self._named_group(name, settings, sources)
+            for path in group.sources:
+                self.placements[path] = f"the setting targets.{name}.sources claims it"
+            yield group
+
+    def _named_group(self, name: str, settings: TargetSettings, sources: list[str]) -> Group:
+        key = ("targets", name)
+        if name in target_names.RESERVED:
+            raise self._config.error(key, "has a name that CMake keeps for itself", "choose another")
+        starts = {path: kind for path in sources if (kind := self._type_of(path))}
+        kind = settings.type or next(iter(starts.values()), "library")
+        if kind == "library":  # a folder's tests and programs stay targets of their own
+            sources = [path for path in sources if path not in starts]
+        mains = [path for path in sources if self._scan.files[path].has_main]
+        if len(mains) > 1 and len({self._scan.files[path].kind == "hip" for path in mains}) < len(mains):
+            message = f"claims more than one main: {mains[0]} and {mains[1]}"
+            raise self._config.error((*key, "sources"), message, 'narrow it, or set type = "library"')
+        if not sources and not any(path in Patterns(settings.sources) for path in self._scan.files):
+            remedy = "use patterns as in .gitignore, relative to the project's top folder"
+            raise self._config.error((*key, "sources"), "matches no file", remedy)
+        entries = () if kind == "library" else tuple(mains or starts or sources)
+        return Group(name, kind, tuple(sources), entries, settings, name)
+
+    def _inferred_groups(self, named: list[Group]) -> Iterator[Group]:
+        free = [path for path in self._symbols.exports if path not in self.placements]
+        starts = {path: kind for path in free if (kind := self._type_of(path))}
+        loose = [path for path in free if path not in starts]
+        programs = [path for path, kind in starts.items() if kind != "test"]
+        others = [*self.placements, *(path for path, kind in starts.items() if kind == "test")]
+        owners, shared = private_sources(loose, programs, others, self._scan.tree, self._symbols)
+        owned = defaultdict(list)
+        for source, program in owners.items():
+            owned[program].append(source)
+            self.placements[source] = f"{program} is the only program of its folder"
+        yield from self._executables(starts, owned)
+
+        rest = [path for path in loose if path not in owners]
+        yield from self._support_groups(rest, [*programs, *owners])
+        rest = [path for path in rest if path not in self.placements]
+        for path in rest:
+            self.placements[path] = shared.get(path, "no program owns it") + ", so it is in the library"
+        if any(group.name == self.library for group in named):
+            self.library = f"{self._project}_rest"
+        if rest or any(path.startswith("include/") for path in self._scan.files):
+            yield Group(self.library, "library", tuple(rest))
+
+    def _executables(self, starts: dict[str, TargetType], owned: dict[str, list[str]]) -> Iterator[Group]:
+        runners = self._test_runners(starts)
+        stems = target_names.program_stems([path for path in starts if path not in runners.values()])
+        outputs = target_names.outputs(stems.values())
+        for path, stem in stems.items():
+            kind, sources = starts[path], [path, *owned[path]]
+            self.placements[path] = f"each {kind} is a target of its own"
+            if path in runners:
+                sources.append(runners[path])
+                self.placements[runners[path]] = "it has the main for the test cases in its folder"
+            name = target_names.from_path(self._project, stem)
+            yield Group(name, kind, tuple(sorted(sources)), (path,), None, outputs[stem])
+
+    def _test_runners(self, starts: dict[str, TargetType]) -> dict[str, str]:
+        """For tests without a `main`, the one file beside them that has only the framework's `main`."""
+        files, facts = self._scan.files, self._scan.tree.facts
+        runners = defaultdict(list)
+        for path in starts:
+            runs_cases = b"RUN_ALL_TESTS(" in facts[path].mentions or any(
+                macro.startswith(("CATCH_CONFIG_", "DOCTEST_CONFIG_IMPL", "BOOST_TEST_MODULE"))
+                for macro in facts[path].macros
+            )
+            if files[path].has_main and runs_cases and not facts[path].has_test_cases:
+                runners[folder_of(path)].append(path)
+        return {
+            path: runners[folder_of(path)][0]
+            for path, kind in starts.items()
+            if kind == "test" and not files[path].has_main and len(runners[folder_of(path)]) == 1
+        }
+
+    def _support_groups(self, loose: list[str], program_sources: list[str]) -> Iterator[Group]:
+        """Helpers of tests stay out of the library, unless code that is no test includes their headers."""
+        tree = self._scan.tree
+        folders = {path: naming.test_folder(naming.parse(path)) for path in loose}
+        product = tree.includes.reach([*program_sources, *(path for path in loose if folders[path] is None)])
+        by_folder = defaultdict(list)
+        for path, folder in folders.items():
+            if folder is not None and product.isdisjoint(headers_of(path, tree, self._symbols)):
+                by_folder[folder].append(path)
+                self.placements[path] = "it supports tests, so only they link it"
+        for folder, sources in by_folder.items():
+            name = target_names.from_path(self._project, f"{folder}/test-support".lstrip("/"))
+            self.support_folders[name] = folder
+            yield Group(name, "support", tuple(sources))
+
+
+def is_library(group: Group) -> bool:
+    return group.type in LIBRARY_TYPES

@@ -1,0 +1,108 @@
+"""What a plan consists of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from hipgen.diagnostics import Diagnostic
+from hipgen.settings.model import Backend, Strings, TargetSettings
+
+# `support` is a library of helpers that only tests link, and that is not installed.
+TargetType = Literal["library", "support", "program", "test", "module"]
+LIBRARY_TYPES = ("library", "support")
+
+
+class Group(NamedTuple):
+    """Sources that belong together, whatever the backend. A group gives up to one target a backend."""
+
+    name: str
+    type: TargetType
+    sources: Strings
+    entries: Strings = ()  # those with the `main`, the test cases or the module; without one, no target
+    settings: TargetSettings | None = None
+    output: str = ""  # a program's path below bin/
+
+
+class Condition(NamedTuple):
+    """Something that only CMake can tell: an optional library was found, or the toolkit is this new."""
+
+    library: str = ""
+    min_version: str = ""
+
+
+class Source(NamedTuple):
+    path: str
+    device: bool
+    conditions: tuple[Condition, ...] = ()
+    include_dirs: Strings = ()  # before the target's, where those would give it the wrong header
+
+
+class Need(NamedTuple):
+    """Why a library is linked. One that is not `required` is linked if it is found."""
+
+    library: str
+    required: bool
+    path: str
+    line: int
+
+
+class Interface(NamedTuple):
+    """What the users of a library get."""
+
+    headers: Strings
+    root: str  # the folder that installed headers are relative to
+    include_dirs: Strings
+    defines: Strings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    name: str
+    type: TargetType
+    backend: Backend
+    sources: tuple[Source, ...]
+    conditions: tuple[Condition, ...] = ()
+    depends: Strings = ()  # every library of the project that it links, users before what they use
+    needs: tuple[Need, ...] = ()
+    include_dirs: Strings = ()
+    defines: Strings = ()
+    device_flags: Strings = ()
+    host_flags: Strings = ()
+    link_flags: Strings = ()
+    standard: int = 17
+    relocatable: bool = False
+    output: str = ""
+    args: Strings = ()
+    interface: Interface | None = None
+
+
+class PlannedProbe(NamedTuple):
+    backend: Backend
+    define: str
+    header: str
+    symbol: str
+    min_version: str
+    library: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    targets: tuple[Target, ...]  # each after those that it depends on
+    probes: tuple[PlannedProbe, ...]
+    placements: Mapping[str, str]  # source -> why it is in its targets
+    left_out: Mapping[Backend, Mapping[str, str]]  # source -> why that backend does not compile it
+    diagnostics: tuple[Diagnostic, ...]
+
+    def on(self, backend: Backend) -> list[Target]:
+        return [target for target in self.targets if target.backend == backend]
+
+    def needs(self, backend: Backend) -> dict[str, Need]:
+        """The libraries of one backend's targets, each with its strongest reason."""
+        found: dict[str, Need] = {}
+        for target in self.on(backend):
+            for need in target.needs:
+                if need.library not in found or need.required > found[need.library].required:
+                    found[need.library] = need
+        return dict(sorted(found.items()))

@@ -1,0 +1,38 @@
+"""Puts each probe on the backends where it applies, in that backend's own names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hipgen.libraries import Catalog
+from hipgen.names import NameTable
+from hipgen.plan.model import PlannedProbe
+from hipgen.settings import Config
+from hipgen.settings.model import BACKENDS, GPU_BACKENDS, Backend, Probe
+
+
+def plan_probes(config: Config, catalog: Catalog, table: NameTable) -> Iterator[PlannedProbe]:
+    for index, probe in enumerate(config.settings.probes):
+        library = catalog.of_header(probe.header)
+        backends = probe.backends or _backends_with_header(probe, catalog, table)
+        if probe.min_version and not probe.backends and library:
+            backends = library.backends
+        if probe.min_version and (len(backends) != 1 or "cpu" in backends):
+            remedy = 'add backends = ["cuda"] or ["rocm"], and a second probe for the other'
+            raise config.error(("probes", index, "min_version"), "must be about one toolkit", remedy)
+        for backend in backends:
+            header, symbol = probe.header, probe.symbol
+            if backend == "rocm" and table.header(header):
+                twin = table.names.get(symbol)
+                header, symbol = table.header(header) or header, (twin and twin.hip) or symbol
+            there = library and catalog.on(backend, library.key)
+            key = there.key if there and not there.runtime else ""
+            yield PlannedProbe(backend, probe.define, header, symbol, probe.min_version, key)
+
+
+def _backends_with_header(probe: Probe, catalog: Catalog, table: NameTable) -> tuple[Backend, ...]:
+    library = catalog.of_header(probe.header)
+    if library:
+        return tuple(backend for backend in BACKENDS if catalog.on(backend, library.key))
+    twin = table.header(probe.header)
+    return BACKENDS if twin is None else GPU_BACKENDS if twin else ("cuda",)

@@ -1,0 +1,131 @@
+"""Fills in a target: its sources, what it links, and the options that the settings give it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from hipgen.libraries import Catalog
+from hipgen.plan import target_names
+from hipgen.plan.availability import Availability
+from hipgen.plan.interfaces import Interfaces
+from hipgen.plan.model import Group, Need, Source, Target
+from hipgen.plan.usage import Usage
+from hipgen.plan.variants import Variants
+from hipgen.scan import Scan
+from hipgen.scan.includes import normal
+from hipgen.settings.model import Backend, GpuOptions, Options, Settings, Strings
+
+_DEFAULT_STANDARD = 17
+
+
+@dataclass(frozen=True)
+class TargetMaker:
+    scan: Scan
+    settings: Settings
+    catalog: Catalog
+    usage: Usage
+    interfaces: Interfaces
+    groups: Mapping[str, Group]
+    links: Mapping[str, Sequence[str]]
+    available: Mapping[Backend, Availability]
+    variants: Variants
+    relocatable: set[str]
+
+    def make(self, group: Group, backend: Backend) -> Target:
+        paths = self.variants.sources[group.name, backend]
+        own = self._tables(group, backend)
+        # A library's defines and include folders are also those of its users.
+        linked = [self.groups[name] for name in self.links[group.name]]
+        shared = [*own, *(table for library in linked for table in self._tables(library, backend))]
+        defines = _unique([self.settings.backend_define(backend), *_all(shared, "defines")])
+        include_dirs = _unique([*map(normal, _all(shared, "include_dirs")), *self.usage.include_dirs(paths)])
+        conditions = self.available[backend].conditions
+        entry = next((path for path in group.entries if path in paths), None)
+        always = tuple(conditions[entry]) if entry and len(group.entries) == 1 else ()
+        on_gpu = [table for table in own if isinstance(table, GpuOptions)]
+        on_host = [table for table in own if not isinstance(table, GpuOptions)]
+        return Target(
+            name=target_names.on_backend(group.name, backend),
+            type=group.type,
+            backend=backend,
+            sources=tuple(
+                Source(
+                    path,
+                    backend != "cpu" and self._is_device_code(path, backend),
+                    tuple(condition for condition in conditions[path] if condition not in always),
+                    self.usage.own_include_dirs(path, include_dirs),
+                )
+                for path in paths
+            ),
+            conditions=always,
+            depends=tuple(self._depends(group, backend)),
+            needs=self._needs(group, paths, backend, own),
+            include_dirs=include_dirs,
+            defines=defines,
+            device_flags=_all(on_gpu, "flags"),
+            host_flags=(*_all(on_host, "flags"), *_all(on_gpu, "host_flags")),
+            link_flags=_all(own, "link_flags"),
+            standard=_last(own, "standard", _DEFAULT_STANDARD),
+            relocatable=backend != "cpu" and _last(on_gpu, "relocatable", group.name in self.relocatable),
+            output=self._output(group, backend, entry),
+            args=group.settings.args if group.settings else (),
+            interface=self.interfaces.of(group, paths, backend, defines) if group.type == "library" else None,
+        )
+
+    def _tables(self, group: Group, backend: Backend) -> list[Options]:
+        """The tables of options that apply, the most general first."""
+        named = [group.settings, getattr(group.settings, backend)] if group.settings else []
+        return [self.settings, self.settings.backend(backend), *named]
+
+    def _is_device_code(self, path: str, backend: Backend) -> bool:
+        libraries = (self.catalog.on(backend, key) for key in self.usage.required[path])
+        return self.scan.files[path].device or any(library and library.device for library in libraries)
+
+    def _depends(self, group: Group, backend: Backend) -> Iterator[str]:
+        for name in (group.name, *self.links[group.name]):
+            has_part = backend != "cpu" and (name, backend) in self.variants.sources
+            if has_part and name != group.name:
+                yield target_names.on_backend(name, backend)
+            is_itself = name == group.name and (backend == "cpu" or group.type not in ("library", "support"))
+            stands_alone = has_part and self.variants.stands_alone[backend]
+            if (name, "cpu") in self.variants.sources and not is_itself and not stands_alone:
+                yield name
+
+    def _needs(
+        self, group: Group, paths: list[str], backend: Backend, own: list[Options]
+    ) -> tuple[Need, ...]:
+        needs = list(self.usage.needs(paths, backend))
+        for key in _all(own, "links"):
+            library = self.catalog.on(backend, key)
+            if library and not library.runtime:
+                needs.append(Need(library.key, True, "the setting 'links'", 0))
+        if group.type == "test" and not any(self.scan.files[path].has_main for path in paths):
+            mains = [need._replace(library=self.catalog[need.library].main) for need in needs]
+            needs += [need for need in mains if need.library][:1]
+        strongest = {need.library: need for need in sorted(needs[::-1], key=lambda need: need.required)}
+        return tuple(
+            need._replace(required=need.required and not self.catalog[key].optional)
+            for key, need in sorted(strongest.items())
+        )
+
+    def _output(self, group: Group, backend: Backend, entry: str | None) -> str:
+        module = self.scan.tree.facts[entry].python_module if entry and group.type == "module" else None
+        if module:
+            return module[1]
+        has_cpu_twin = group.output and (group.name, "cpu") in self.variants.sources
+        return target_names.on_backend(group.output, backend) if has_cpu_twin else group.output
+
+
+def _all(tables: Iterable[Options], setting: str) -> Strings:
+    return tuple(value for table in tables for value in getattr(table, setting))
+
+
+def _last(tables: Sequence[Options], setting: str, default: Any) -> Any:
+    values = (getattr(table, setting) for table in reversed(tables))
+    return next((value for value in values if value is not None), default)
+
+
+def _unique(values: Iterable[str]) -> Strings:
+    return tuple(dict.fromkeys(values))

@@ -1,0 +1,59 @@
+"""What a user should hear about a plan before CMake runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from hipgen.diagnostics import Diagnostic
+from hipgen.errors import InputError
+from hipgen.plan.model import Target
+from hipgen.scan import Scan
+from hipgen.scan.branches import ALWAYS
+from hipgen.scan.includes import is_outside, join
+from hipgen.scan.naming import folder_of
+from hipgen.settings import Config
+from hipgen.settings.checks import NOT_IN_A_PATH
+
+
+def refuse_unbuildable_names(targets: Sequence[Target], scan: Scan) -> None:
+    """CMake, Make or nvcc would read these characters as code of their own."""
+    for path in sorted(
+        scan.tree.includes.reach(source.path for target in targets for source in target.sources)
+    ):
+        _refuse_name(path)
+    for target in targets:
+        for path in target.interface.headers if target.interface else ():
+            _refuse_name(path)
+
+
+def _refuse_name(path: str) -> None:
+    found = NOT_IN_A_PATH.search(path)
+    if found:
+        raise InputError(
+            f"CMake cannot build a file whose path holds {found[0]!a}",
+            code="unbuildable-name",
+            remedy="rename it, or add it to 'exclude'",
+            path=path,
+        )
+
+
+def refuse_equal_names(targets: Sequence[Target], config: Config) -> None:
+    seen = set()
+    for target in targets:
+        if target.name in seen:
+            message = f"two targets would be named '{target.name}'"
+            remedy = "rename one under [targets]; GPU targets get the suffixes _cuda and _hip"
+            raise InputError(message, code="target-clash", remedy=remedy, path=config.path)
+        seen.add(target.name)
+
+
+def untranslated_includes(targets: Sequence[Target], scan: Scan) -> Iterator[Diagnostic]:
+    """The mirror holds the tree alone, so an include that climbs out of it finds nothing there."""
+    sources = (source.path for target in targets if target.backend == "rocm" for source in target.sources)
+    for path in sorted(scan.tree.includes.reach(sources)):
+        for edge in scan.tree.outside_includes[path]:
+            climbs = edge.guard == ALWAYS and edge.spelling.startswith("../")
+            if climbs and is_outside(join(folder_of(path), edge.spelling)):
+                message = f"{edge.spelling} is outside the tree, so ROCm targets will not find it"
+                remedy = "run hipgen in a folder that holds both files"
+                yield Diagnostic(path, edge.line, "warning", "outside-include", message, remedy)

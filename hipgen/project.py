@@ -1,0 +1,66 @@
+"""Runs the stages that only read: settings, scan and plan."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from hipgen import layout, settings
+from hipgen.libraries import Catalog, load_catalog
+from hipgen.plan import plan
+from hipgen.plan.model import Plan
+from hipgen.scan import Scan, scan
+from hipgen.scan.walk import Listing, walk
+from hipgen.settings import Config
+from hipgen.settings.model import Settings
+from hipgen.watch import Watch
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    config: Config
+    catalog: Catalog
+    scan: Scan
+    watch: Watch
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.settings
+
+    @cached_property
+    def plan(self) -> Plan:
+        return plan(self.scan, self.config, self.catalog)
+
+
+def load(
+    root: Path, *, tracked: Collection[str] | None = None, only: str = "", cache_folder: Path | None = None
+) -> Project:
+    """With `tracked`, only those files count. With `only`, just that file and what it includes are read."""
+    root = root.resolve()
+    watch = Watch(str(root))
+    for name in (layout.CONFIG, layout.PYPROJECT):
+        watch.file(name)
+    config = settings.load(root)
+    catalog = load_catalog(config)
+    if only:
+        listing = Listing(files=[only], skipped={"": "it was not asked for"})
+    else:
+        listing = walk(watch.root, config.settings, watch, tracked)
+    cache_file = str((cache_folder or root / layout.CACHE) / "facts")
+    return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)
+
+
+def root_around(file: Path) -> Path | None:
+    """The nearest folder that has hipgen's settings or its output."""
+    for folder in file.parents:
+        pyproject = folder / layout.PYPROJECT
+        if (
+            (folder / layout.CONFIG).is_file()
+            or (folder / layout.PROJECT_FILE).is_file()
+            or (pyproject.is_file() and b"tool.hipgen" in pyproject.read_bytes())
+        ):
+            return folder
+    return None

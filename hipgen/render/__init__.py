@@ -1,0 +1,134 @@
+"""Renders a plan as files: sorted, relative, and the same on every machine."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from typing import Any
+
+from hipgen import layout, stamps
+from hipgen.architectures import resolve
+from hipgen.mirror import Mirror, Request
+from hipgen.presets import PRESETS
+from hipgen.project import Project
+from hipgen.render import calls
+from hipgen.render.cmake_syntax import call, pattern_as_regex
+from hipgen.render.top_files import TopFiles
+from hipgen.resources import TEMPLATES
+from hipgen.scan.includes import normal
+from hipgen.scan.naming import is_source
+from hipgen.settings.checks import NOT_IN_A_PATH
+from hipgen.settings.model import BACKENDS
+from hipgen.translate import ROCM_DEFINES
+
+_HEADER = f"# {stamps.PLACEHOLDER}. Do not edit.\n"
+
+
+def render(project: Project, top: TopFiles) -> dict[str, bytes]:
+    """Every generated file, by its path in the project."""
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    texts = {
+        layout.PROJECT_FILE: templates.get_template("Project.cmake.j2").render(_project(project)),
+        f"{layout.GENERATED}/Sources.txt": _known_sources(project),
+    }
+    if top.lists_path:
+        include = layout.PROJECT_FILE if top.lists_path == layout.CMAKE_LISTS else "Project.cmake"
+        lists = templates.get_template("CMakeLists.txt.j2")
+        texts[top.lists_path] = lists.render(name=project.settings.name, include=include)
+    for module in sorted((TEMPLATES / "cmake").iterdir()):
+        if module.suffix == ".cmake":
+            texts[f"{layout.MODULES}/{module.name}"] = module.read_text(encoding="utf-8")
+    texts = {path: _HEADER + text for path, text in texts.items()}
+    texts[top.presets_path] = _presets(top.presets_path)
+    return {path: stamps.sign(text.encode()) for path, text in texts.items()}
+
+
+def shipped_mirror(project: Project) -> dict[str, bytes]:
+    """The translated tree that `rocm.mirror` asks for, with the checksums by which CMake sees it age."""
+    if not project.settings.rocm.mirror:
+        return {}
+    mirror = Mirror(project, Request.of_plan(project))
+    files = mirror.files()
+    originals = "".join(
+        f"{hashlib.sha256(stamps.with_unix_line_ends(mirror.read(path))).hexdigest()} {path}\n"
+        for path in mirror.paths
+    )
+    files[layout.SHIPPED_MARK] = stamps.sign(os.fsencode(_HEADER + originals))
+    return {f"{normal(project.settings.rocm.mirror)}/{path}": content for path, content in files.items()}
+
+
+def _project(project: Project) -> dict[str, Any]:
+    settings, plan = project.settings, project.plan
+    about = {
+        "VERSION": settings.version,
+        "SHIPPED_MIRROR": settings.rocm.mirror and f"./{normal(settings.rocm.mirror)}",
+        "TRANSLATION_DEFINES": [*ROCM_DEFINES, *(["USE_ROCM=1"] if project.scan.uses_torch else [])],
+        "EXCLUDED": [pattern_as_regex(line) for line in settings.exclude if not line.startswith("!")],
+    }
+    architectures = {
+        "CUDA_ARCHITECTURES": [resolve(name).name for name in settings.cuda.architectures],
+        "ROCM_ARCHITECTURES": [resolve(name).name for name in settings.rocm.architectures],
+    }
+    backends = []
+    for backend in BACKENDS:
+        indent = 0 if backend == "cpu" else 2
+        targets = plan.on(backend)
+        for_tests = [target for target in targets if target.type in ("support", "test")]
+        backends.append(
+            {
+                "name": backend,
+                "libraries": list(calls.library_calls(plan, backend, project.catalog, indent)),
+                "probes": [
+                    calls.probe_call(probe, indent) for probe in plan.probes if probe.backend == backend
+                ],
+                "targets": [
+                    calls.target_calls(t, indent) for t in targets if t.type not in ("support", "test")
+                ],
+                "tests": [calls.target_calls(target, indent + 2) for target in for_tests],
+            }
+        )
+    return {
+        "project": call("hipgen_project", [settings.name], about),
+        "has_c": any(source.path.endswith(".c") for target in plan.targets for source in target.sources),
+        "enable_backends": call("hipgen_enable_backends", [], architectures),
+        "backends": backends,
+    }
+
+
+def _known_sources(project: Project) -> str:
+    sources = [
+        path for path in project.scan.listing.files if is_source(path) and not NOT_IN_A_PATH.search(path)
+    ]
+    explanation = "# The sources that hipgen has seen. The build warns about any other that it finds.\n"
+    return explanation + "".join(f"./{path}\n" for path in sorted(sources))
+
+
+def _presets(path: str) -> str:
+    top = "${sourceDir}" if path == layout.CMAKE_PRESETS else "${fileDir}/../.."
+    document = {
+        "version": 4,
+        "vendor": {"hipgen": f"{stamps.PLACEHOLDER}. Add your own presets in CMakeUserPresets.json."},
+        "configurePresets": [
+            {
+                "name": preset.name,
+                "displayName": preset.description,
+                "binaryDir": f"{top}/{layout.BUILD}/${{presetName}}",
+                "cacheVariables": dict(preset.cache),
+            }
+            for preset in PRESETS.values()
+        ],
+        "buildPresets": [{"name": name, "configurePreset": name} for name in PRESETS],
+        "testPresets": [
+            {"name": name, "configurePreset": name, "output": {"outputOnFailure": True}} for name in PRESETS
+        ],
+    }
+    return json.dumps(document, indent=2) + "\n"

@@ -1,0 +1,104 @@
+"""Divides a file by its `#if` branches into what always counts, what may, and what never does."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from hipgen.lexer import Directive
+
+# What a piece of text depends on: one of these, or the name of the one macro that switches it on.
+ALWAYS = ""
+MAYBE = "?"
+_NEVER = "0"
+
+_OPENERS = (b"if", b"ifdef", b"ifndef")
+_ALTERNATIVES = (b"elif", b"else", b"elifdef", b"elifndef")
+_SWITCH = re.compile(rb"(?:defined\b[\s(]*)?([A-Za-z]\w*)[\s)]*")
+_NEGATION = re.compile(rb"!\s*defined\b[\s(]*(\w+)[\s)]*")
+
+
+class Branches(NamedTuple):
+    directives: list[tuple[Directive, str]]  # all but the conditionals, each with its guard
+    pieces: list[tuple[bytes, str]]  # the code between directives, each with its guard
+    conditions: bytes
+
+
+class _Open(NamedTuple):
+    outer: str
+    decided: bool  # an earlier branch is always taken
+    all_false: bool  # no earlier branch is ever taken
+    first_piece: int
+    is_alternative: bool
+
+
+def divide(code: bytes, directives: list[Directive]) -> Branches:
+    kept: list[tuple[Directive, str]] = []
+    pieces: list[tuple[bytes, str]] = []
+    conditions: list[bytes] = []
+    stack: list[_Open] = []
+    include_guard = _include_guard(directives)
+    guard, position = ALWAYS, 0
+    for directive in directives:
+        if guard != _NEVER and directive.start - position > 1:
+            pieces.append((code[position : directive.start], guard))
+        position = directive.end
+        name = directive.name
+        if name in _OPENERS:
+            own = ALWAYS if directive is include_guard else _guard_of(directive)
+            stack.append(_Open(guard, own == ALWAYS, own == _NEVER, len(pieces), False))
+            conditions.append(directive.rest)
+            guard = _both(guard, own)
+        elif stack and (name == b"endif" or name in _ALTERNATIVES):
+            branch = stack.pop()
+            if branch.is_alternative:
+                _drop_unmatched_braces(pieces, branch.first_piece)
+            guard = branch.outer
+            if name != b"endif":
+                own = _NEVER if branch.decided else _guard_of(directive)
+                decided, all_false = branch.decided or own == ALWAYS, branch.all_false and own == _NEVER
+                stack.append(_Open(guard, decided, all_false, len(pieces), not branch.all_false))
+                conditions.append(directive.rest)
+                guard = _both(guard, own if branch.all_false else _both(MAYBE, own))
+        elif guard != _NEVER:
+            kept.append((directive, guard))
+    if guard != _NEVER:
+        pieces.append((code[position:], guard))
+    return Branches(kept, pieces, b" ".join(conditions))
+
+
+def _guard_of(directive: Directive) -> str:
+    condition = directive.rest.strip()
+    if directive.name == b"else" or condition in (b"1", b"true"):
+        return ALWAYS
+    if condition in (b"0", b"false"):
+        return _NEVER
+    switch = None if directive.name.endswith(b"ndef") else _SWITCH.fullmatch(condition)
+    return switch[1].decode() if switch else MAYBE
+
+
+def _both(outer: str, inner: str) -> str:
+    if _NEVER in (outer, inner):
+        return _NEVER
+    return inner or outer if outer in (ALWAYS, MAYBE) else outer
+
+
+def _drop_unmatched_braces(pieces: list[tuple[bytes, str]], first: int) -> None:
+    """When every branch opens the same block, only the first one's brace may count."""
+    if len(pieces) == first + 1:
+        text, guard = pieces[first]
+        if text.count(b"{") != text.count(b"}"):
+            pieces[first] = text.replace(b"{", b" ").replace(b"}", b" "), guard
+
+
+def _include_guard(directives: list[Directive]) -> Directive | None:
+    """The first `#ifndef X`, when `#define X` follows it at once."""
+    for index, opener in enumerate(directives[:-1]):
+        if opener.name in _OPENERS:
+            negated = _NEGATION.fullmatch(opener.rest.strip()) if opener.name == b"if" else None
+            macro = opener.rest.strip() if opener.name == b"ifndef" else negated and negated[1]
+            follower = directives[index + 1]
+            if macro and follower.name == b"define" and follower.rest.split()[:1] == [macro]:
+                return opener
+            return None
+    return None

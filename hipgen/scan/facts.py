@@ -1,0 +1,163 @@
+"""Reads one file into the facts that later stages need. They depend on nothing but its bytes."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hipgen import lexer
+from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
+from hipgen.scan.outline import Outline, mentions, outline
+from hipgen.translate.ownership import own_names
+
+Names = tuple[str, ...]
+# Plain tuples, so that facts go to the cache and between processes without conversion.
+Include = tuple[str, bool, int, str]  # spelling, in angle brackets, line, guard
+
+_TEST_CASES = frozenset(
+    {b"TEST(", b"TEST_F(", b"TEST_P(", b"TYPED_TEST(", b"TYPED_TEST_P("}
+    | {b"TEST_CASE(", b"TEMPLATE_TEST_CASE(", b"TEST_CASE_METHOD(", b"SCENARIO("}
+    | {b"BOOST_AUTO_TEST_CASE(", b"BOOST_FIXTURE_TEST_CASE("}
+)
+_MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
+_DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL"})
+_LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")
+_MAIN = re.compile(rb"main\s*\(")
+_MODULE = re.compile(rb"\b(PYBIND11|NB)_MODULE\s*\(\s*(\w+)")
+_MACRO_NAME = re.compile(rb"\s*(\w+)")
+_EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__[^;(){}]{1,200};")
+
+
+class Vocabulary(NamedTuple):
+    cuda: frozenset[bytes]
+    hip: frozenset[bytes]
+    translated: frozenset[bytes]
+
+
+class Facts(NamedTuple):
+    """A fact named `maybe_` stands only under an `#if`, where it is weak evidence."""
+
+    includes: tuple[Include, ...] = ()
+    computed_includes: Names = ()  # the X of `#include X`
+    path_macros: tuple[tuple[str, str], ...] = ()  # `#define X "file"`, with the quotes or brackets
+    macros: Names = ()
+    tested_macros: Names = ()
+    main_guard: str | None = None  # None without a `main`
+    has_test_cases: bool = False
+    python_module: tuple[str, str] | None = None  # binding library, module name
+    cuda_names: Names = ()
+    maybe_cuda: bool = False
+    hip_names: Names = ()
+    device_code: str = ""  # the token that needs a GPU compiler
+    maybe_device_code: bool = False
+    needs_device_link: bool = False
+    openmp_pragmas: bool = False
+    own_defined: Names = ()
+    own_declared: Names = ()
+    exports: Names = ()
+    device_exports: Names = ()
+    inlines: Names = ()
+    prototypes: Names = ()
+    classes: Names = ()
+    wrappers: tuple[tuple[str, Names], ...] = ()  # inline function -> the prototypes here that it calls
+    mentions: bytes = b""
+    maybe_mentions: bytes = b""
+
+
+def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
+    """`compiled` files keep their mentions, to match them with the functions that other files define."""
+    code = lexer.mask(source)
+    branches = divide(code, lexer.directives(code))
+    certain = b"\n".join(text for text, guard in branches.pieces if guard == ALWAYS)
+    uncertain = b"\n".join(text for text, guard in branches.pieces if guard != ALWAYS)
+    in_macros = b"\n".join(line.rest for line, _ in branches.directives if line.name == b"define")
+    body = b"\n".join(text for text, _ in branches.pieces) if uncertain else certain
+    shape = outline(body)
+
+    sure, unsure = mentions(certain), mentions(uncertain + b"\n" + in_macros)
+    sure_words, unsure_words = lexer.words(b" ".join(sure)), lexer.words(b" ".join(unsure))
+    candidates = (sure_words & vocabulary.translated) | (unsure_words & vocabulary.translated)
+    defined, declared = own_names(code, candidates) if candidates else ((), ())
+    macros, path_macros = _definitions(source, branches)
+    module = _MODULE.search(body) if sure_words & {b"PYBIND11_MODULE", b"NB_MODULE"} else None
+    adds_main = b"BENCHMARK_MAIN" in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
+    return Facts(
+        *_includes(source, branches),
+        path_macros=path_macros,
+        macros=macros,
+        tested_macros=_names(lexer.words(branches.conditions)),
+        main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
+        has_test_cases=not (_TEST_CASES.isdisjoint(sure) and _TEST_CASES.isdisjoint(unsure))
+        and not _TEST_CASES.isdisjoint(mentions(body)),
+        python_module=module and ("nanobind" if module[1] == b"NB" else "pybind11", module[2].decode()),
+        cuda_names=_names(sure_words & vocabulary.cuda),
+        maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
+        hip_names=_names(sure_words & vocabulary.hip),
+        device_code=_device_code(certain, sure_words),
+        maybe_device_code=bool(_device_code(uncertain, unsure_words)),
+        needs_device_link=shape.launches_on_device or bool(_EXTERN_DEVICE_VARIABLE.search(body)),
+        openmp_pragmas=any(
+            line.name == b"pragma" and line.rest.split()[:1] == [b"omp"] for line, _ in branches.directives
+        ),
+        own_defined=tuple(sorted(defined)),
+        own_declared=tuple(sorted(declared)),
+        exports=_names(shape.exports),
+        device_exports=_names(shape.device_exports),
+        inlines=_names(shape.inlines),
+        prototypes=_names(shape.prototypes),
+        classes=_names(shape.classes),
+        wrappers=() if compiled else _wrappers(shape),
+        mentions=b" ".join(sure) if compiled else b"",
+        maybe_mentions=b" ".join(unsure - sure) if compiled else b"",
+    )
+
+
+def _names(words: Iterable[bytes]) -> Names:
+    return tuple(b" ".join(sorted(words)).decode("ascii", "replace").split())
+
+
+def _includes(source: bytes, branches: Branches) -> tuple[tuple[Include, ...], Names]:
+    includes: list[Include] = []
+    computed: list[bytes] = []
+    line, counted = 1, 0
+    for directive, guard in branches.directives:
+        if directive.name in lexer.INCLUDE_DIRECTIVES:
+            name = lexer.header_name(source, directive)
+            if name is None:
+                computed += lexer.words(directive.rest)
+                continue
+            line, counted = line + source.count(b"\n", counted, name.start()), name.start()
+            includes.append((os.fsdecode(name[0][1:-1]), name[0].startswith(b"<"), line, guard))
+    return tuple(includes), _names(computed)
+
+
+def _definitions(source: bytes, branches: Branches) -> tuple[Names, tuple[tuple[str, str], ...]]:
+    macros, paths = set(), []
+    for directive, _ in branches.directives:
+        name = _MACRO_NAME.match(directive.rest) if directive.name == b"define" else None
+        if name:
+            macros.add(name[1])
+            value = directive._replace(rest=directive.rest[name.end() :])
+            path = lexer.header_name(source, value)
+            if path and b"." in path[0]:
+                paths.append((name[1].decode(), os.fsdecode(path[0])))
+    return _names(macros), tuple(paths)
+
+
+def _main_guard(branches: Branches) -> str:
+    guards = {guard for text, guard in branches.pieces if _MAIN.search(text)}
+    return guards.pop() if len(guards) == 1 else MAYBE
+
+
+def _device_code(code: bytes, words: set[bytes]) -> str:
+    found = words & _DEVICE_WORDS
+    return min(found).decode() if found else "<<<" if _LAUNCH.search(code) else ""
+
+
+def _wrappers(shape: Outline) -> tuple[tuple[str, Names], ...]:
+    if not shape.prototypes:
+        return ()
+    calls = {name: lexer.words(body) & shape.prototypes for name, body in shape.inlines.items()}
+    return tuple((name.decode("ascii"), _names(called)) for name, called in calls.items() if called)

@@ -1,0 +1,123 @@
+"""Resolves includes in the tree, nearest match first, and names the include folder that each needs."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from hipgen.resources import DATA
+from hipgen.scan.naming import folder_of
+from hipgen.scan.walk import Listing
+from hipgen.watch import ABSENT, Watch
+
+
+class Resolved(NamedTuple):
+    path: str
+    folder: str | None  # the include folder it is found through; None when it is beside the includer
+
+
+def ancestors(folder: str) -> Iterator[str]:
+    """The folder, then each one around it, up to the tree's top, which is the empty string."""
+    while folder:
+        yield folder
+        folder = folder_of(folder)
+    yield ""
+
+
+def normal(path: str) -> str:
+    path = posixpath.normpath(path)
+    return "" if path == "." else path
+
+
+def is_outside(path: str) -> bool:
+    return path == ".." or path.startswith("../") or os.path.isabs(path)
+
+
+def join(folder: str, spelling: str) -> str:
+    path = f"{folder}/{spelling}" if folder else spelling
+    return normal(path) if "./" in path or "//" in path else path
+
+
+class Resolver:
+    def __init__(
+        self, listing: Listing, watch: Watch, configured: Iterable[str], is_vendor: Callable[[str], bool]
+    ) -> None:
+        self._listing, self._watch, self._is_vendor = listing, watch, is_vendor
+        self._configured = [folder for folder in map(normal, configured) if not is_outside(folder)]
+        self._files = {*listing.files, *listing.links}
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in sorted(self._files):
+            self._by_name[path.rpartition("/")[2]].append(path)
+        lines = (DATA / "system-headers.txt").read_text(encoding="utf-8").splitlines()
+        self._system = {name for line in lines if not line.startswith("#") for name in line.split()}
+        self._nearest: dict[str, dict[str, str]] = {}
+        self._answers: dict[tuple[str, str, bool], Resolved | None] = {}
+        self.ambiguous: dict[str, frozenset[str]] = {}  # spelling -> the folders that have it
+
+    def resolve(self, folder: str, spelling: str, angled: bool) -> Resolved | None:
+        question = folder, spelling, angled
+        if question not in self._answers:
+            self._answers[question] = self._resolve(folder, spelling.replace("\\", "/"), angled)
+        return self._answers[question]
+
+    def _resolve(self, folder: str, spelling: str, angled: bool) -> Resolved | None:
+        if spelling.startswith("/"):
+            return None
+        if not angled and self._exists(path := join(folder, spelling)):
+            return Resolved(path, None)
+        nearest = self._nearest.get(spelling)
+        if nearest is None:
+            nearest = self._nearest[spelling] = self._nearest_folders(spelling)
+        for base in self._configured:
+            if self._exists(path := join(base, spelling)):
+                return Resolved(path, base)
+        if nearest:
+            for around in ancestors(folder):
+                if around in nearest:
+                    return Resolved(join(nearest[around], spelling), nearest[around])
+        elif "/" in spelling:  # it climbs with `..`, or leads into a folder that was not listed
+            for base in ancestors(folder) if spelling.startswith("../") else [""]:
+                if self._exists(path := join(base, spelling)):
+                    return Resolved(path, base)
+        return None
+
+    def _nearest_folders(self, spelling: str) -> dict[str, str]:
+        """For each folder with a match somewhere below it, the include folder of the best such match."""
+        tail = "/" + normal(spelling)
+        matches = self._by_name.get(tail.rpartition("/")[2], ())
+        bases = [("/" + path)[1 : -len(tail)] for path in matches if ("/" + path).endswith(tail)]
+        if len(bases) > 1:
+            self.ambiguous[spelling] = frozenset(bases)
+        if bases and (spelling in self._system or spelling.partition("/")[0] + "/" in self._system):
+            return {}
+        if bases and self._is_vendor(spelling):
+            # A stray `backend/cuda.h` is not what <cuda.h> means, but a copy of a library is.
+            bases = [base for base in bases if "/" in spelling and _is_named_include(base)]
+        nearest: dict[str, str] = {}
+        for base in sorted(bases, key=lambda base: (_depth(base), not _is_named_include(base), base)):
+            for around in ancestors(base):
+                if around in nearest:
+                    break
+                nearest[around] = base
+        return nearest
+
+    def _exists(self, path: str) -> bool:
+        """Files that the walk skipped are not searched for, but an include that names one finds it."""
+        if path in self._files:
+            return True
+        if is_outside(path) or not self._listing.why_skipped(path):
+            return False
+        full = os.path.join(self._watch.root, path)
+        inside = os.path.realpath(full).startswith(self._watch.root.rstrip(os.sep) + os.sep)
+        return self._watch.file(path) != ABSENT and inside and os.path.isfile(full)
+
+
+def _depth(folder: str) -> int:
+    return folder.count("/") + bool(folder)
+
+
+def _is_named_include(folder: str) -> bool:
+    return folder.rpartition("/")[2] in ("include", "inc")

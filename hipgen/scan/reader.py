@@ -1,0 +1,86 @@
+"""Gives the facts of files, from the cache where a file is provably unchanged."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from hipgen import cache, limits
+from hipgen.diagnostics import Diagnostic
+from hipgen.errors import InputError
+from hipgen.names.table import TORCH, USER, NameTable
+from hipgen.parallel import map_files
+from hipgen.scan.facts import Facts, Vocabulary, extract
+from hipgen.scan.naming import HEADER_EXTENSIONS
+from hipgen.translate import Translator
+from hipgen.watch import Signature, Watch
+
+_API_PREFIXES = ("cu", "CU", "nv", "NV", "nccl", "__nv")
+
+
+def why_not_text(source: bytes) -> tuple[str, str] | None:
+    """The cause and the remedy, for a file that no compiler would read as it is."""
+    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return "it is UTF-16, which GCC, Clang and nvcc do not read", "save it as UTF-8"
+    if b"\0" in source[:8192]:
+        return "it is binary, or UTF-16 without a byte order mark", "save it as UTF-8, or add it to 'exclude'"
+    return None
+
+
+def refuse_if_too_large(path: str, size: int) -> None:
+    if size > limits.FILE_BYTES:
+        message = f"the file has {size:,} bytes, and the limit is {limits.FILE_BYTES:,}"
+        raise InputError(message, code="too-large", remedy="split it, or add it to 'exclude'", path=path)
+
+
+class Reader:
+    def __init__(self, watch: Watch, table: NameTable, cache_file: str) -> None:
+        self.watch, self.key = watch, table.fingerprint
+        self.diagnostics: list[Diagnostic] = []
+        self._vocabulary = Vocabulary(
+            # Short names such as `cub` are everyday words, and a user's mapping may be about anything.
+            cuda=frozenset(
+                name.encode()
+                for name, row in table.names.items()
+                if row.library not in (USER, TORCH) and len(name) > 5 and name.startswith(_API_PREFIXES)
+            ),
+            hip=frozenset(name.encode() for name in table.hip_names - table.names.keys() if len(name) > 6),
+            translated=Translator(table).known_names,
+        )
+        self._stored: dict[str, tuple[Signature, Any]] = cache.load(cache_file, self.key) or {}
+        self._current: dict[str, tuple[Signature, Any]] = {}
+        self._changed = False
+
+    def read(self, paths: Sequence[str]) -> dict[str, Facts]:
+        """A file that is not text is left out, with a warning."""
+        seen = {path: self.watch.file(path) for path in paths}
+        stale = [path for path in paths if self._stored.get(path, (None,))[0] != seen[path]]
+        for path in stale:
+            refuse_if_too_large(path, seen[path][0] if seen[path] else 0)
+        fresh = dict(zip(stale, map_files("Scanning", self._extract, stale), strict=True))
+        self._changed |= bool(stale)
+        found = {}
+        for path in paths:
+            values = fresh[path] if path in fresh else self._stored[path][1]
+            if self.watch.settled(seen[path]):
+                self._current[path] = seen[path], values
+            if isinstance(values, list):
+                cause, remedy = values
+                self.diagnostics.append(
+                    Diagnostic(path, 0, "warning", "not-text", f"left out: {cause}", remedy)
+                )
+            else:
+                found[path] = Facts._make(values)
+        return found
+
+    def cache_content(self) -> bytes | None:
+        return cache.dump(self.key, self._current) if self._changed else None
+
+    def _extract(self, path: str) -> tuple[object, ...] | list[str]:
+        with open(os.path.join(self.watch.root, path), "rb") as file:
+            source = file.read()
+        fault = why_not_text(source)
+        if fault:
+            return list(fault)
+        return tuple(extract(source, self._vocabulary, compiled=not path.endswith(HEADER_EXTENSIONS)))

@@ -1,0 +1,114 @@
+"""The files of a tree with their facts, joined by their includes."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from hipgen.graph import Graph
+from hipgen.scan.branches import ALWAYS, MAYBE
+from hipgen.scan.facts import Facts, Include
+from hipgen.scan.includes import Resolver
+from hipgen.scan.naming import folder_of
+from hipgen.scan.reader import Reader
+
+
+class Edge(NamedTuple):
+    """An include. `path` is empty when it is not a file of the tree."""
+
+    spelling: str
+    line: int
+    guard: str
+    path: str
+    folder: str | None
+
+
+@dataclass(frozen=True)
+class Tree:
+    facts: Mapping[str, Facts]
+    edges: Mapping[str, Sequence[Edge]]
+    ambiguous: Mapping[str, frozenset[str]]
+
+    @cached_property
+    def includes(self) -> Graph:
+        return Graph({path: [edge.path for edge in edges if edge.path] for path, edges in self.edges.items()})
+
+    @cached_property
+    def certain_includes(self) -> Graph:
+        """Without the includes under an `#if`."""
+        return Graph(
+            {
+                path: [edge.path for edge in edges if edge.path and edge.guard == ALWAYS]
+                for path, edges in self.edges.items()
+            }
+        )
+
+    @cached_property
+    def outside_includes(self) -> Mapping[str, Sequence[Edge]]:
+        return {path: [edge for edge in edges if not edge.path] for path, edges in self.edges.items()}
+
+    @cached_property
+    def own_names(self) -> Mapping[str, frozenset[str]]:
+        """For each file, the CUDA names that mean something of the project's own there."""
+        defined = {name for facts in self.facts.values() for name in facts.own_defined}
+        labels = {
+            path: [*facts.own_defined, *defined.intersection(facts.own_declared)]
+            for path, facts in self.facts.items()
+            if facts.own_defined or facts.own_declared
+        }
+        own = self.certain_includes.gather(labels)
+        # A fragment also sees what all of its includers have defined before including it.
+        inherited: dict[str, frozenset[str]] = {}
+        for component in reversed(self.includes.components() if labels else []):
+            for path in component:
+                if inherited.get(path):
+                    own[path] |= inherited[path]
+                for included in self.includes.edges[path]:
+                    inherited[included] = inherited.get(included, own[path]) & own[path]
+        return own
+
+
+def read_tree(paths: Sequence[str], reader: Reader, resolver: Resolver, defines: Sequence[str]) -> Tree:
+    """Read these files and everything that they include, whatever its extension."""
+    facts: dict[str, Facts] = {}
+    edges: dict[str, list[Edge]] = {}
+    tried: set[str] = set()
+    path_macros: dict[str, set[str]] = defaultdict(set)
+    for name, _, value in (define.partition("=") for define in defines):
+        if value[:1] in ('"', "<"):
+            path_macros[name].add(value)
+    while paths:
+        tried.update(paths)
+        new = reader.read(paths)
+        facts.update(new)
+        for found in new.values():
+            for name, value in found.path_macros:
+                path_macros[name].add(value)
+        to_resolve = [path for path, found in facts.items() if path in new or found.computed_includes]
+        for path in to_resolve:
+            edges[path] = _edges(path, facts[path], path_macros, resolver)
+        paths = sorted({edge.path for path in to_resolve for edge in edges[path]} - tried - {""})
+    not_text = tried - facts.keys()
+    if not_text:
+        edges = {path: [edge for edge in found if edge.path not in not_text] for path, found in edges.items()}
+    return Tree(facts, edges, resolver.ambiguous)
+
+
+def _edges(path: str, facts: Facts, path_macros: Mapping[str, set[str]], resolver: Resolver) -> list[Edge]:
+    folder = folder_of(path)
+    edges = []
+    for spelling, angled, line, guard in (*facts.includes, *_computed_includes(facts, path_macros)):
+        found = resolver.resolve(folder, spelling, angled) or ("", None)
+        edges.append(Edge(spelling, line, guard, *found))
+    return edges
+
+
+def _computed_includes(facts: Facts, path_macros: Mapping[str, set[str]]) -> Iterator[Include]:
+    """`#include X` may mean any file that X is defined as: in this file if there, else anywhere."""
+    for macro in facts.computed_includes:
+        here = {value for name, value in facts.path_macros if name == macro}
+        for value in sorted(here or path_macros.get(macro, set())):
+            yield value[1:-1], value.startswith("<"), 0, MAYBE

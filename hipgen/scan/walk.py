@@ -1,0 +1,164 @@
+"""Lists a tree's files, without what is ignored, excluded, generated or someone's environment."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from hipgen import layout, limits
+from hipgen.diagnostics import Diagnostic
+from hipgen.errors import InputError
+from hipgen.patterns import Patterns
+from hipgen.scan.naming import is_code
+from hipgen.settings.model import Settings
+from hipgen.watch import Watch, entry_name
+
+_NEVER_SOURCES = frozenset(
+    {".git", ".hg", ".svn", "__pycache__", "node_modules", "CMakeFiles", layout.MIRROR_SUPPORT}
+)
+_MARKERS = {
+    "CMakeCache.txt": "a build folder",
+    "meson-private/": "a build folder",
+    "pyvenv.cfg": "a virtual environment",
+    "conda-meta/": "a conda environment",
+    layout.MIRROR_SUPPORT + "/": "a translated tree",
+}
+_Ignores = tuple[tuple[str, Patterns], ...]
+
+
+@dataclass
+class Listing:
+    files: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)  # second names of files: included, but never compiled
+    skipped: dict[str, str] = field(default_factory=dict)  # file or folder -> why
+    untracked: list[str] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def is_partial(self) -> bool:
+        """It names single files, and the tree around them was not walked."""
+        return "" in self.skipped
+
+    def why_skipped(self, path: str) -> str:
+        while path and path not in self.skipped:
+            path = path.rpartition("/")[0]
+        return self.skipped.get(path, "")
+
+
+def walk(root: str, settings: Settings, watch: Watch, tracked: Collection[str] | None = None) -> Listing:
+    walker = _Walker(root, settings, watch, tracked)
+    walker.visit("", _outer_ignores(root, watch), linked=False)
+    return walker.listing
+
+
+def _read_ignores(path: str, watch: Watch) -> Patterns:
+    watch.file(path)
+    try:
+        with open(os.path.join(watch.root, path), encoding="utf-8-sig", errors="surrogateescape") as file:
+            return Patterns(file.read().splitlines())
+    except (FileNotFoundError, IsADirectoryError):
+        return Patterns(())
+
+
+def _outer_ignores(root: str, watch: Watch) -> _Ignores:
+    """The `.gitignore` files between a project and the top of its repository, each with the way down."""
+    found = []
+    folder, way_down = root, ""
+    while not os.path.lexists(os.path.join(folder, ".git")):
+        folder, name = os.path.split(folder)
+        if not name:
+            return ()
+        way_down = f"{name}/{way_down}"
+        found.append((way_down, _read_ignores(os.path.join(folder, ".gitignore"), watch)))
+    # A tree that the repository around it ignores as a whole is not part of that repository.
+    return () if any(way in patterns for way, patterns in found) else tuple(found)
+
+
+class _Walker:
+    def __init__(self, root: str, settings: Settings, watch: Watch, tracked: Collection[str] | None) -> None:
+        self.root, self.watch, self.tracked = root, watch, tracked
+        self.exclude = Patterns(settings.exclude)
+        self.own = {layout.BUILD: "the build folder", layout.GENERATED: "the generated CMake"}
+        if settings.rocm.mirror:
+            self.own[os.path.normpath(settings.rocm.mirror).replace(os.sep, "/")] = "the translated tree"
+        self.listing = Listing()
+        self.entries_seen = 0
+
+    def visit(self, folder: str, ignores: _Ignores, *, linked: bool) -> None:
+        """`ignores` is innermost first, each with this folder's path as seen from its own."""
+        entries = self._entries(folder)
+        names = {entry_name(entry) for entry in entries}
+        marker = min(names & _MARKERS.keys(), default="") if folder else ""
+        if marker:
+            self.watch.file(f"{folder}/{marker}")
+            self.listing.skipped[folder] = f"it is in {_MARKERS[marker]}"
+            return
+        self.watch.folders[folder] = names
+        prefix = folder + "/" if folder else ""
+        if ".gitignore" in names:
+            ignores = (("", _read_ignores(prefix + ".gitignore", self.watch)), *ignores)
+        for entry in entries:
+            path = prefix + entry.name
+            is_link = entry.is_symlink()
+            is_folder = os.path.isdir(entry.path) if is_link else entry.is_dir()
+            why = self._why_skipped(path, entry.name, is_folder, ignores)
+            if not why and is_link:
+                why = self._why_not_followed(entry.path, path, is_folder, linked)
+            if why:
+                self.listing.skipped[path] = why
+            elif is_folder:
+                inner = tuple((f"{way}{entry.name}/", patterns) for way, patterns in ignores)
+                self.visit(path, inner, linked=linked or is_link)
+            elif entry.is_file():
+                self._add(path, linked=linked or is_link)
+
+    def _add(self, path: str, *, linked: bool) -> None:
+        if linked:
+            self.listing.links.append(path)
+        elif self.tracked is None or path in self.tracked:
+            self.listing.files.append(path)
+        else:
+            self.listing.untracked.append(path)
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        if folder.count("/") >= limits.FOLDER_DEPTH:
+            message = f"folders are nested more than {limits.FOLDER_DEPTH} deep"
+            raise InputError(message, code="too-deep", remedy="add the folder to 'exclude'", path=folder)
+        with os.scandir(os.path.join(self.root, folder)) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
+        self.entries_seen += len(entries)
+        if self.entries_seen > limits.FILE_COUNT:
+            message = f"the tree has more than {limits.FILE_COUNT:,} files"
+            raise InputError(message, code="too-many-files", remedy="add folders to 'exclude'", path=folder)
+        return entries
+
+    def _why_skipped(self, path: str, name: str, is_folder: bool, ignores: _Ignores) -> str:
+        if is_folder and path in self.own:
+            return f"it is in {self.own[path]}"
+        if name in _NEVER_SOURCES or name.startswith((".#", "._")):
+            return f"{name} belongs to another tool"
+        if self.exclude.verdict(path, is_folder=is_folder):
+            return "the setting 'exclude' matches it"
+        for way, patterns in ignores:
+            verdict = patterns.verdict(way + name, is_folder=is_folder)
+            if verdict is not None:
+                return "a .gitignore file matches it" if verdict else ""
+        return ""
+
+    def _why_not_followed(self, link: str, path: str, is_folder: bool, inside_link: bool) -> str:
+        target = os.path.realpath(link)
+        if not os.path.exists(link):
+            why = "it is a link to nothing"
+        elif not (target + os.sep).startswith(self.root.rstrip(os.sep) + os.sep):
+            why = "it is a link out of the tree"
+        elif is_folder and (inside_link or link.startswith(target + os.sep)):
+            return "it is a link that could loop"
+        else:
+            return ""
+        if is_folder or is_code(path):
+            remedy = "copy what it points to into the tree, or add it to 'exclude'"
+            self.listing.diagnostics.append(
+                Diagnostic(path, 0, "warning", "link", f"left out: {why}", remedy)
+            )
+        return why

@@ -1,0 +1,79 @@
+"""The few lines in which `configure` says what it found."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from hipgen.patterns import Patterns
+from hipgen.plan.availability import NO_MIOPEN_TWIN
+from hipgen.project import Project
+from hipgen.render.top_files import TopFiles
+from hipgen.settings.model import BACKENDS, Backend
+
+_MOST_NAMES = 3
+
+
+def count(number: int, noun: str) -> str:
+    plural = noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    return f"{number} {noun if number == 1 else plural}"
+
+
+def some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
+
+
+def summarise(project: Project, top: TopFiles) -> list[str]:
+    files = project.scan.files.values()
+    if not files:
+        return [f"{project.settings.name}: no C, C++, CUDA or HIP files", *top.advice()]
+    kinds = Counter(file.kind for file in files)
+    by_kind = ", ".join(f"{number} {kind}" for kind, number in sorted(kinds.items()))
+    lines = [f"{project.settings.name}: {count(len(files), 'file')} ({by_kind})"]
+    for backend in BACKENDS:
+        first, *rest = _about_backend(project, backend)
+        lines += [f"  {backend:<5} {first}", *(f"        {line}" for line in rest)]
+    return [*lines, *top.advice()]
+
+
+def _about_backend(project: Project, backend: Backend) -> Iterator[str]:
+    plan = project.plan
+    types = Counter(target.type for target in plan.on(backend))
+    counts = [count(types[name], name) for name in ("library", "module", "program", "test") if types[name]]
+    yield ", ".join(counts) or "no targets"
+
+    libraries = []
+    for key, need in plan.needs(backend).items():
+        library = project.catalog[key]
+        notes = [
+            *(["optional"] if library.optional else [] if need.required else ["if found"]),
+            *({"lazy": ["loaded lazily"], "none": ["headers only"]}.get(library.link, [])),
+        ]
+        if library.headers and (backend == "cpu" or "cpu" not in library.backends or library.optional):
+            libraries.append(library.title + (f" ({', '.join(notes)})" if notes else ""))
+    if libraries:
+        yield "uses " + ", ".join(libraries)
+    if backend == "cpu":
+        return
+
+    left_out = plan.left_out[backend]
+    replaced = sorted(
+        path for path, why in left_out.items() if why.endswith("replaces it") and why != NO_MIOPEN_TWIN
+    )
+    if replaced:
+        yield f"hand-written HIP replaces {some(replaced)}"
+    without_twin = sorted(path for path, why in left_out.items() if why == NO_MIOPEN_TWIN)
+    if without_twin:
+        yield f"leaves out {some(without_twin)}: {NO_MIOPEN_TWIN}"
+    for exclusion in project.settings.gpu(backend).exclude:
+        patterns = Patterns(exclusion.paths)
+        matched = [
+            path for path, file in project.scan.files.items() if file.role != "header" and path in patterns
+        ]
+        when = f" below version {exclusion.below}" if exclusion.below else ""
+        because = f": {exclusion.reason}" if exclusion.reason else ""
+        yield f"excludes {some(matched) or 'nothing by ' + ', '.join(exclusion.paths)}{when}{because}"
+    callers = sorted(path for path, why in left_out.items() if why.startswith("it calls"))
+    if callers and backend == "rocm":
+        yield f"leaves out {some(callers)}, for calling what is left out"

@@ -1,0 +1,84 @@
+"""Records what a run saw on disk, so that the next run can prove that nothing has changed."""
+
+from __future__ import annotations
+
+import os
+import time
+import zlib
+from collections.abc import Iterable
+
+Signature = tuple[int, ...]
+ABSENT: Signature = ()
+
+_SECOND = 1_000_000_000
+_FINE_CLOCK_TICK = _SECOND // 50
+
+
+def signature(path: str) -> Signature:
+    """The change time is part of it because, unlike the modification time, it cannot be set back."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ABSENT
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def entry_name(entry: os.DirEntry[str]) -> str:
+    """A folder entry with its type, since a link that replaces a file changes the scan."""
+    if entry.is_symlink():
+        return f"{entry.name}\0{os.path.realpath(entry.path)}"
+    return entry.name + "/" if entry.is_dir() else entry.name
+
+
+def listing(folder: str) -> set[str]:
+    try:
+        with os.scandir(folder) as entries:
+            return {entry_name(entry) for entry in entries}
+    except OSError:
+        return set()
+
+
+def digest(names: Iterable[str]) -> tuple[int, int]:
+    text = os.fsencode("\0".join(sorted(names)))
+    return zlib.crc32(text), zlib.adler32(text)
+
+
+class Watch:
+    """Paths are relative to `root`, or absolute."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.files: dict[str, Signature] = {}
+        self.folders: dict[str, set[str]] = {}
+        self.reliable = True
+        self._started = time.time_ns()
+
+    def file(self, path: str) -> Signature:
+        """Note a file. Call this before reading it, so that a write in between is seen next time."""
+        if path not in self.files:
+            self.files[path] = signature(os.path.join(self.root, path))
+            self.reliable &= self.settled(self.files[path])
+        return self.files[path]
+
+    def settled(self, seen: Signature) -> bool:
+        """A file written within the clock's current tick can change again and keep its signature."""
+        if seen == ABSENT:
+            return True
+        changed = max(seen[1], seen[2]) if os.name == "nt" else seen[2]
+        tick = _FINE_CLOCK_TICK if changed % _SECOND else 2 * _SECOND
+        return changed + tick < self._started
+
+    def wrote(self, path: str) -> None:
+        """Take in a file of hipgen's own, and the folders made for it, without hiding anyone else's."""
+        self.files[path] = signature(os.path.join(self.root, path))
+        self.made(path, is_folder=False)
+
+    def made(self, path: str, *, is_folder: bool) -> None:
+        folder, _, name = path.rpartition("/")
+        entry = name + "/" if is_folder else name
+        if folder not in self.folders:
+            self.folders[folder] = set()
+            if folder:
+                self.made(folder, is_folder=True)
+        if not any(seen.startswith(name + "\0") for seen in self.folders[folder]):
+            self.folders[folder].add(entry)

@@ -1,0 +1,83 @@
+# The entry to hipgen's modules.
+#
+# hipgen_project(name [VERSION version] [SHIPPED_MIRROR folder] [TRANSLATION_DEFINES define...]
+#                [EXCLUDED regex...])
+#
+#   Starts a project whose top folder is two above the calling file.
+#
+# hipgen_finish_project()
+#
+#   Adds what needs all targets to be known: the translate step, the package and the summary.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.24)
+
+foreach(_hipgen_module IN ITEMS Toolchains Libraries Probes Targets Tests Mirror Install NewSources)
+  include("${CMAKE_CURRENT_LIST_DIR}/Hipgen${_hipgen_module}.cmake")
+endforeach()
+
+# A macro, because enable_language() and enable_testing() must run at file scope.
+macro(hipgen_project name)
+  enable_language(CXX)
+  include(GNUInstallDirs)
+  option(BUILD_SHARED_LIBS "Build shared libraries instead of static ones" OFF)
+  if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    option(BUILD_TESTING "Build the tests" ON)
+  endif()
+  if(BUILD_TESTING)
+    enable_testing()
+  endif()
+  _hipgen_start_project(${name} ${ARGN})
+endmacro()
+
+function(_hipgen_start_project name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;SHIPPED_MIRROR" "TRANSLATION_DEFINES;EXCLUDED")
+  get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+  set(HIPGEN_PROJECT "${name}" PARENT_SCOPE)
+  set(HIPGEN_ROOT "${root}" PARENT_SCOPE)
+  foreach(keyword IN ITEMS VERSION SHIPPED_MIRROR TRANSLATION_DEFINES EXCLUDED)
+    set(_hipgen_project_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+# The lists that a project's calls add to. They are global properties, so that any function can.
+function(_hipgen_append list)
+  set_property(GLOBAL APPEND PROPERTY _HIPGEN_${HIPGEN_PROJECT}_${list} ${ARGN})
+endfunction()
+
+function(_hipgen_get list variable)
+  get_property(values GLOBAL PROPERTY _HIPGEN_${HIPGEN_PROJECT}_${list})
+  set(${variable} "${values}" PARENT_SCOPE)
+endfunction()
+
+function(hipgen_finish_project)
+  _hipgen_report_missing_libraries()
+  _hipgen_add_translate_step()
+  _hipgen_install_package()
+  _hipgen_watch_for_new_sources()
+  _hipgen_print_summary()
+endfunction()
+
+function(_hipgen_print_summary)
+  set(about_cpu "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  set(about_cuda "CUDA ${HIPGEN_CUDA_VERSION} for ${architectures}")
+  list(JOIN CMAKE_HIP_ARCHITECTURES " " architectures)
+  set(about_rocm "HIP ${HIPGEN_ROCM_VERSION} for ${architectures}")
+
+  message(STATUS "${HIPGEN_PROJECT}:")
+  foreach(backend IN ITEMS cpu cuda rocm)
+    string(TOUPPER ${backend} upper)
+    if(NOT backend STREQUAL "cpu" AND NOT HIPGEN_WITH_${upper})
+      message(STATUS "  ${backend}: off (${HIPGEN_${upper}_REASON})")
+      continue()
+    endif()
+    _hipgen_get(TARGETS_${backend} targets)
+    list(LENGTH targets count)
+    message(STATUS "  ${backend}: ${about_${backend}}, ${count} target(s)")
+    _hipgen_get(SUMMARY_${backend} lines)
+    foreach(line IN LISTS lines)
+      message(STATUS "    ${line}")
+    endforeach()
+  endforeach()
+endfunction()

@@ -1,0 +1,68 @@
+# hipgen_probe(define BACKEND cpu|cuda|rocm [HEADER header [SYMBOL name]] [MIN_VERSION version] [LIBRARY key])
+#
+#   Gives `define=1` to all of the backend's targets if the toolkit is new enough, the header compiles and
+#   it declares the symbol, which may be a function, a type, a constant or a macro.
+#   -DHIPGEN_PROBE_<define>=ON or OFF sets the answer.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.24)
+
+function(hipgen_probe define)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "BACKEND;HEADER;SYMBOL;MIN_VERSION;LIBRARY" "")
+  string(TOUPPER ${arg_BACKEND} backend)
+  set(holds TRUE)
+  if(NOT "${HIPGEN_PROBE_${define}}" STREQUAL "")
+    set(holds "${HIPGEN_PROBE_${define}}")
+  elseif(arg_MIN_VERSION AND HIPGEN_${backend}_VERSION VERSION_LESS arg_MIN_VERSION)
+    set(holds FALSE)
+  elseif(arg_LIBRARY AND NOT TARGET hipgen::${arg_LIBRARY})
+    set(holds FALSE)
+  elseif(arg_HEADER)
+    _hipgen_probe_header(holds)
+  endif()
+
+  if(holds)
+    _hipgen_append(DEFINES_${arg_BACKEND} ${define}=1)
+    _hipgen_append(SUMMARY_${arg_BACKEND} "${define}: yes")
+  else()
+    _hipgen_append(SUMMARY_${arg_BACKEND} "${define}: no")
+  endif()
+endfunction()
+
+# Reads the caller's parsed arguments. No answer is kept between runs: it would outlive an upgrade.
+function(_hipgen_probe_header variable)
+  set(code "#include <${arg_HEADER}>\n")
+  if(arg_SYMBOL MATCHES "::")
+    string(APPEND code "namespace hipgen_probe { using ::${arg_SYMBOL}; }\n")
+  elseif(arg_SYMBOL)
+    string(APPEND code "#ifndef ${arg_SYMBOL}\nnamespace hipgen_probe { using ::${arg_SYMBOL}; }\n#endif\n")
+  endif()
+
+  set(libraries "")
+  if(arg_LIBRARY)
+    list(APPEND libraries hipgen::${arg_LIBRARY})
+  endif()
+  # Some GPU headers compile only as device code.
+  set(extension cpp)
+  if(arg_BACKEND STREQUAL "cuda")
+    set(extension cu)
+    list(APPEND libraries hipgen::cudart)
+  elseif(arg_BACKEND STREQUAL "rocm")
+    set(extension hip)
+    list(APPEND libraries hipgen::hip)
+    string(PREPEND code "#include <hip/hip_runtime.h>\n")
+  endif()
+  foreach(language IN ITEMS CXX CUDA HIP)
+    set(CMAKE_${language}_STANDARD 17)
+  endforeach()
+  foreach(language IN ITEMS CUDA HIP)
+    list(SUBLIST CMAKE_${language}_ARCHITECTURES 0 1 CMAKE_${language}_ARCHITECTURES)
+  endforeach()
+
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/hipgen-probe")
+  file(WRITE "${folder}/probe.${extension}" "${code}")
+  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+  try_compile(_hipgen_compiles "${folder}" SOURCES "${folder}/probe.${extension}" LINK_LIBRARIES ${libraries})
+  set(${variable} ${_hipgen_compiles} PARENT_SCOPE)
+  unset(_hipgen_compiles CACHE)
+endfunction()
