@@ -38,6 +38,8 @@ _ADDRESSES = re.compile(
 )
 _DECLARATOR = re.compile(rb"(?:\A|,)\s*(\w+)")
 _ADDITION = re.compile(rb"(?:\[[^\[\]]*\])?\s*(?:\+(?!\+)=?)")
+_FAILURE = re.compile(rb"cudaError[A-Z]|(?:CUDA|NVRTC)_ERROR_|CU[A-Z]+_STATUS_|CUFFT_\w+_ERROR\Z")
+_EQUALITY = (b"==", b"!=")
 _STATUS = re.compile(rb"\b(?:CUresult|cudaError_t)\b")
 _STATUS_PARAMETER = re.compile(rb"(\w+)\s*\((?:[^()]*,)?\s*(?:const\s+)?\Z")
 
@@ -91,6 +93,15 @@ def address_arithmetic(source: Source) -> Iterator[Edit]:
 
 def is_label(code: bytes, word: Word) -> bool:
     return next_token(code, word.end) == b":" and last_word(before(code, word.start)) == b"case"
+
+
+def dead_comparisons(code: bytes, words: Sequence[Word], without_twin: Set[bytes]) -> Iterator[Edit]:
+    """A status that ROCm does not have is never equal to the one that a call returned."""
+    for number, word in enumerate(words):
+        if word.text in without_twin and _FAILURE.match(word.text):
+            following = code[word.end : word.end + NEAR].lstrip()
+            if before(code, word.start).endswith(_EQUALITY) or following.startswith(_EQUALITY):
+                yield Edit(word.start, word.end, b"HIPGEN_NEVER(%d)" % number)
 
 
 def dead_labels(source: Source, labels: Sequence[Word], renames: Mapping[bytes, bytes]) -> Iterator[Edit]:

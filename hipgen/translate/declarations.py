@@ -26,7 +26,7 @@ _DECLARATOR_LIST = re.compile(rb"\s*(?:\w+\s+){0,3}%s\s[^()<>]*," % _BASIC_TYPE)
 def may_declare(code: bytes, word: Word) -> bool:
     """A quick test that most uses fail. Enumerators are not covered."""
     following = next_token(code, word.end)
-    if following not in _AFTER_A_NAME:
+    if following not in _AFTER_A_NAME or word.text.endswith(b"__"):  # such as __launch_bounds__
         return False
     if following == b"(" and _POINTER_DECLARATOR.match(code, word.end, word.end + NEAR):
         return False

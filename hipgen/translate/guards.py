@@ -34,6 +34,7 @@ _ON_ROCM = {
     **dict.fromkeys([b"__HIP_PLATFORM_NVIDIA__", b"__CUDACC_RTC__"], UNDEFINED),
 }
 _COMPILER = re.compile(rb"\b(?:__CUDACC__|__NVCC__|__CUDA_ARCH__)\b")
+# A project's own USE_ROCM may be off in this build, so it is no reason to skip CUDA's branch.
 _HIP_COMPILER = re.compile(rb"\b__(?:HIP|AMDGCN)")
 _STEERED = re.compile(rb"\b(?:__CUDA_ARCH__|CUDA_VERSION|CUDART_VERSION|__NVCC__)\b")
 _DEFINED = re.compile(rb"\b(?:defined[\s(]*|(?:el)?ifn?def)\Z")
@@ -55,7 +56,7 @@ def guard_edits(source: Source, unportable: Sequence[int]) -> Iterator[Edit]:
         live += blockers[seen:reached]
         seen = reached
 
-        for_hip = [branch.start for branch in hip_only(chain) if _tests_hip_compiler(chain, branch)]
+        for_hip = [branch.start for branch in hip_only(chain) if _HIP_COMPILER.search(branch.condition)]
         has_hip_branch = bool(for_hip)
         while unvisited and unvisited[-1][0] > chain[0].start:
             start, nested_has_hip_branch = unvisited.pop()
@@ -75,11 +76,6 @@ def guard_edits(source: Source, unportable: Sequence[int]) -> Iterator[Edit]:
             live.append(chain[0].start)
         else:
             yield from _pretend(source, chain, older)
-
-
-def _tests_hip_compiler(chain: Chain, branch: Branch) -> bool:
-    """A project's own USE_ROCM may be off in this build, so it is no reason to skip CUDA's branch."""
-    return branch is not chain[0] and _HIP_COMPILER.search(branch.condition) is not None
 
 
 def _space_after(source: Source, branch: Branch) -> int:

@@ -13,12 +13,17 @@ NATIVE_WARPS = "native_warps"
 # hipBLAS takes the data, complex and half types that cuBLAS takes only on request.
 ROCM_DEFINES: tuple[str, ...] = ("HIPBLAS_V2", "HIPBLAS_USE_HIP_HALF")
 
-_BEFORE_HIP = ("vector_operators", "complex_operators", "nvcc")
+# These change how HIP's headers are read, so they come before any that includes those.
+_BEFORE_HIP = ("own_overloads", "vector_operators", "nvcc", "complex_operators")
+# On HIP's NVIDIA platform, CUDA's own headers must be read before their names become macros.
+_CUDA_FIRST = ("#ifdef __HIP_PLATFORM_NVIDIA__", "#include <hip/hip_runtime.h>", "#endif")
 
 
 def prelude(topics: Iterable[str], *, device: bool, table: NameTable | None = None) -> str:
     """`topics` are those of all that the unit includes. `device`: it is compiled as HIP."""
     wanted = set(topics) | ({"nvcc"} if device else set())
+    if device and "vector_operators" in wanted:
+        wanted.add("complex_operators")  # a library's header may bring in the complex types
     prefixes = tuple(topic.removeprefix(PASTE_TOPIC) for topic in wanted if topic.startswith(PASTE_TOPIC))
     aliases, alias_topics = _aliases(prefixes, table) if prefixes else ([], set())
     headers = {topic for topic in wanted | alias_topics if not topic.startswith(PASTE_TOPIC)} - {NATIVE_WARPS}
@@ -29,8 +34,7 @@ def prelude(topics: Iterable[str], *, device: bool, table: NameTable | None = No
         lines.append("#define HIPGEN_NATIVE_WARPS 1")
     lines += [f"#include <hipgen/{topic}.h>" for topic in ordered]
     if aliases:
-        lines += ["", "/* Names that a macro may paste together. */", "#ifndef __HIP_PLATFORM_NVIDIA__"]
-        lines += [*aliases, "#endif"]
+        lines += ["", "/* Names that a macro may paste together. */", *_CUDA_FIRST, *aliases]
     return "\n".join(lines) + "\n"
 
 
@@ -43,5 +47,7 @@ def _aliases(prefixes: tuple[str, ...], table: NameTable | None) -> tuple[list[s
         for name, twin in words.renames.items()
         if name.startswith(starts) and words.renames.get(name + b"_t") != twin
     )
-    lines = [f"#define {name.decode()} {words.renames[name].decode()}" for name in names]
+    lines = [
+        (b"#ifndef %s\n#define %s %s\n#endif" % (name, name, words.renames[name])).decode() for name in names
+    ]
     return lines, {words.topics[name] for name in names if name in words.topics}

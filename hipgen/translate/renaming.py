@@ -19,7 +19,7 @@ _UNDEF = re.compile(rb"#[ \t]*undef\Z")
 
 def toolkit_words(source: Source, words: Sequence[Word], own: Set[str], vocabulary: Vocabulary) -> list[Word]:
     spellings = {word.text for word in words}
-    found = list(definitions(source, words))
+    found = [_with_twins(definition, vocabulary) for definition in definitions(source, words)]
     kept = set()
     if found or own:
         kept |= ownership.owned(source, words, found, own)
@@ -35,6 +35,14 @@ def toolkit_words(source: Source, words: Sequence[Word], own: Set[str], vocabula
             and (word.start in source.hip_only or before(source.code, word.start).endswith((b".", b"->")))
         )
     return [word for word in words if word.start not in kept]
+
+
+def _with_twins(definition: Definition, vocabulary: Vocabulary) -> Definition:
+    """Lets it be judged by its words as translated too, so that a second translation agrees."""
+    twins = [
+        vocabulary.renames.get(other, other) for other in definition.others if other != definition.word.text
+    ]
+    return definition._replace(others=definition.others + twins)
 
 
 def _stand_ins(

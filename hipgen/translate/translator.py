@@ -132,9 +132,10 @@ class Translator:
         if b"case" in file.code:
             labels = [word for word in toolkits if collisions.is_label(file.code, word)]
             draft.add(collisions.dead_labels(file, labels, self._words.renames), "status")
+        draft.add(collisions.dead_comparisons(file.code, toolkits, self._words.without_twin), "status")
         if b"CUresult" in hits and b"cudaError_t" in hits:
             draft.add(collisions.status_overloads(file, toolkits), "driver_status")
-        if b"CUdeviceptr" in hits:
+        if b"CUdeviceptr" in hits and any(word.text == b"CUdeviceptr" for word in toolkits):
             draft.add(collisions.address_arithmetic(file), "address")
         if renaming.LAUNCH_BOUNDS in hits:
             draft.add(renaming.misplaced_attributes(file, toolkits))

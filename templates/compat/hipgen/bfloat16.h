@@ -20,9 +20,15 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 // After the runtime, on which it relies.
 #include <hip/hip_fp16.h>
 
-#if __has_include(<hip/hip_bf16.h>)
+// HIP's type has conversions and operators from 6.2 on.
+#if HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 || defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_)
+#ifndef __HIP__
+// It includes the warp functions, which a host compiler cannot read.
+#define HIP_INCLUDE_HIP_AMD_DETAIL_WARP_FUNCTIONS_H
+#endif
 #include <hip/hip_bf16.h>
 #else
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 #include "bfloat16_fallback.h"
 #endif
 #include "narrow_float.h"

@@ -1,4 +1,4 @@
-// bfloat16 for a ROCm without <hip/hip_bf16.h>. Each operation is done in float and rounded to nearest even.
+// bfloat16 for ROCm before 6.2. Each operation is done in float and rounded to nearest even.
 #ifndef HIPGEN_BFLOAT16_FALLBACK_H
 #define HIPGEN_BFLOAT16_FALLBACK_H
 

@@ -18,13 +18,11 @@ HIPGEN_FALLBACK __device__ inline void __nanosleep(unsigned nanoseconds) {
   for (unsigned step = 0; step < steps; ++step) __builtin_amdgcn_s_sleep(1);
 }
 
-HIPGEN_FALLBACK __device__ inline unsigned __isShared(const void* address) {
-  return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)address);
-}
-
-HIPGEN_FALLBACK __device__ inline unsigned __isLocal(const void* address) {
-  return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)address);
-}
+// Clang 15 takes its own built-ins for these to be host functions.
+extern "C" __device__ bool hipgen_is_shared(const void*) __asm("llvm.amdgcn.is.shared");
+extern "C" __device__ bool hipgen_is_private(const void*) __asm("llvm.amdgcn.is.private");
+HIPGEN_FALLBACK __device__ inline unsigned __isShared(const void* address) { return hipgen_is_shared(address); }
+HIPGEN_FALLBACK __device__ inline unsigned __isLocal(const void* address) { return hipgen_is_private(address); }
 
 namespace hipgen {
 

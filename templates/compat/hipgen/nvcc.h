@@ -2,9 +2,24 @@
 #ifndef HIPGEN_NVCC_H
 #define HIPGEN_NVCC_H
 
-#include <hip/hip_runtime.h>
-
 #include "platform.h"
+
+#ifdef HIPGEN_AMD_COMPILER
+// Switches that a build sets on the command line.
+#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && !defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
+#define HIP_API_PER_THREAD_DEFAULT_STREAM 1
+#endif
+#if defined(__CUDA_NO_HALF_OPERATORS__) && !defined(__HIP_NO_HALF_OPERATORS__)
+#define __HIP_NO_HALF_OPERATORS__ 1
+#endif
+#if defined(__CUDA_NO_HALF_CONVERSIONS__) && !defined(__HIP_NO_HALF_CONVERSIONS__)
+#define __HIP_NO_HALF_CONVERSIONS__ 1
+#endif
+
+#include "coordinates.h"
+#endif
+
+#include <hip/hip_runtime.h>
 
 #ifdef HIPGEN_AMD_COMPILER
 #include <assert.h>

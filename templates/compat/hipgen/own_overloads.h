@@ -9,6 +9,9 @@
 #define HIPGEN_PREFERRED __attribute__((enable_if(true, "")))
 #else
 #define HIPGEN_PREFERRED
+/* nvcc has no such mark, so there HIP's additions are left out. */
+#define HIP_INCLUDE_HIP_NVIDIA_DETAIL_HIP_ATOMICS_H
+#define HIP_INCLUDE_HIP_NVIDIA_DETAIL_HIP_UNSAFE_ATOMICS_H
 #endif
 
 #endif

@@ -24,6 +24,12 @@ inline void** untyped(T** pointer) {
   return (void**)pointer;
 }
 
+#ifndef HIPGEN_ON_NVIDIA
+inline int device_at(hipMemLocation location) {
+  return location.type == hipMemLocationTypeDevice ? location.id : hipCpuDeviceId;
+}
+#endif
+
 }  // namespace hipgen
 
 // Kernels as arguments
@@ -91,8 +97,47 @@ HIPGEN_FALLBACK inline hipError_t hipMallocMipmappedArray(hipMipmappedArray_t* a
 // CUDA 12's form. HIP's hipGraphInstantiate has the five arguments of CUDA 11's.
 HIPGEN_FALLBACK inline hipError_t hipGraphInstantiate(hipGraphExec_t* executable, hipGraph_t graph,
                                                       unsigned long long flags = 0) {
+#ifdef HIPGEN_ON_NVIDIA
+  return hipCUDAErrorTohipError(cudaGraphInstantiateWithFlags(executable, graph, flags));
+#else
   return hipGraphInstantiateWithFlags(executable, graph, flags);
+#endif
 }
+
+// CUDA 12's form, which returns both results in one structure.
+#ifdef HIPGEN_ON_NVIDIA
+typedef cudaGraphExecUpdateResultInfo hipgen_graph_update_result;
+#else
+struct hipgen_graph_update_result {
+  hipGraphExecUpdateResult result;
+  hipGraphNode_t errorNode;
+  hipGraphNode_t errorFromNode;
+};
+#endif
+
+inline hipError_t hipGraphExecUpdate(hipGraphExec_t executable, hipGraph_t graph,
+                                     hipgen_graph_update_result* info) {
+#ifdef HIPGEN_ON_NVIDIA
+  return hipCUDAErrorTohipError(cudaGraphExecUpdate(executable, graph, info));
+#else
+  info->errorFromNode = nullptr;
+  return hipGraphExecUpdate(executable, graph, &info->errorNode, &info->result);
+#endif
+}
+
+#ifndef HIPGEN_ON_NVIDIA
+// CUDA 13's forms, which take a location in place of a device's number.
+
+HIPGEN_FALLBACK inline hipError_t hipMemPrefetchAsync(const void* memory, size_t size, hipMemLocation to,
+                                                      unsigned, hipStream_t stream = nullptr) {
+  return hipMemPrefetchAsync(memory, size, hipgen::device_at(to), stream);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipMemAdvise(const void* memory, size_t size, hipMemoryAdvise advice,
+                                               hipMemLocation location) {
+  return hipMemAdvise(memory, size, advice, hipgen::device_at(location));
+}
+#endif
 
 // HIP before 7 takes the source of a copy as a plain void*.
 #if HIP_VERSION_MAJOR < 7

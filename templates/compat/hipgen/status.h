@@ -1,4 +1,4 @@
-/* The label of a `case` that ROCm never produces: a value that none of its enumerations has. */
+/* A status or `case` label that ROCm never produces: a value that none of its enumerations has. */
 #ifndef HIPGEN_STATUS_H
 #define HIPGEN_STATUS_H
 

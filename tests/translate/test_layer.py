@@ -1,0 +1,97 @@
+"""The compatibility headers, on real compilers."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import IN_ROCM_ROOT, run
+
+from hipgen.resources import TEMPLATES
+from hipgen.translate import guards, prelude
+from hipgen.translate.rules import load_rules
+
+PROGRAMS = Path(__file__).parent / "programs"
+HEADERS = TEMPLATES / "compat" / "hipgen"
+
+
+def program(name):
+    return (PROGRAMS / name).read_bytes()
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("name", ["kernels.cu", "host.cpp", "host.c", "vector_operators.cpp"])
+def test_the_programs_are_valid_cuda(name, tmp_path):
+    run("nvcc", "-arch=sm_80", "-w", "-c", PROGRAMS / name, cwd=tmp_path)
+
+
+def test_device_code_compiles(compile_translated):
+    compile_translated(program("kernels.cu"), "-c")
+
+
+@pytest.mark.parametrize(("name", "language"), [("host.cpp", "c++"), ("host.cpp", "hip"), ("host.c", "c")])
+def test_host_code_compiles(compile_translated, name, language):
+    source = program(name)
+    if language == "hip":
+        source = source.replace(b"#error", b"//")
+    compile_translated(source, "-c", language=language)
+
+
+@pytest.mark.rocm_root
+@pytest.mark.parametrize("rocm", [IN_ROCM_ROOT], ids=["6.4"])
+def test_library_calls_compile(compile_translated):
+    compile_translated(program("libraries.cpp"), "-fsyntax-only", language="c++")
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [("vector_operators.cpp", "c++"), ("vector_operators.cpp", "hip"), ("values.cu", "hip")],
+)
+def test_values_on_the_host(compile_translated, rocm, tmp_path, name, language):
+    compile_translated(program(name), "-o", "program", language=language)
+    run("./program", cwd=tmp_path, prefix=rocm)
+
+
+def test_what_would_mean_something_else_does_not_compile(compile_translated):
+    source = b"""
+        __global__ void edge(cudaSurfaceObject_t surface, float* out) {
+          *out = surf2Dread<float>(surface, -4, 0, cudaBoundaryModeClamp);
+          *out = __fadd_rd(out[1], out[2]);
+        }"""
+    result = compile_translated(source, "-fsyntax-only", "--cuda-device-only", status=1)
+    assert "no matching function for call to 'surf2Dread'" in result.stderr
+    assert "undeclared identifier '__fadd_rd'" in result.stderr
+
+
+def test_a_host_file_may_keep_its_stand_ins_for_the_toolkit(compile_translated):
+    source = b"""
+        #ifdef __CUDACC__
+        #include <cuda_fp16.h>
+        __global__ void __launch_bounds__(64) step(float* out) { *out = min(__ldcs(out), rsqrtf(warpSize)); }
+        #else
+        typedef int cudaError_t;
+        struct half {};
+        struct float2 { float x, y; };
+        #endif
+        inline float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
+        cudaError_t status = CUDART_VERSION;"""
+    compile_translated(source, "-fsyntax-only", language="c++")
+
+
+@pytest.mark.parametrize("language", ["c", "c++", "hip"])
+def test_all_topics_compile_together_without_warnings(compile_translated, language):
+    topics = {rule.topic for rule in load_rules().values()} - {""}
+    topics |= {"address", "driver_status", "own_overloads", "ptx", "status"}
+    lines = prelude({topic for topic in topics if not re.match("warp|coop", topic)}, device=False)
+    result = compile_translated(lines.encode(), "-fsyntax-only", "-Wall", "-Wextra", language=language)
+    assert not re.search(r"hipgen/\w+\.h:\d+:\d+: warning", result.stderr), result.stderr
+
+
+def test_every_topic_has_its_header():
+    topics = {rule.topic for rule in load_rules().values()} - {""}
+    assert [topic for topic in topics if not (HEADERS / f"{topic}.h").is_file()] == []
+
+
+def test_the_header_and_the_translator_agree_on_the_versions():
+    header = (HEADERS / "version.h").read_text()
+    assert f"#define HIPGEN_CUDA_ARCH {guards.ARCHITECTURE}\n" in header
+    assert f"#define HIPGEN_CUDA_VERSION {guards.VERSION}\n" in header
