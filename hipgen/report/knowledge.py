@@ -1,0 +1,36 @@
+"""The lists of `data/report/knowledge.toml`."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from hipgen import toml
+from hipgen.resources import DATA
+from hipgen.translate.ptx import ASM_WORDS
+from hipgen.translate.rules import load_list
+
+SHARED = "__shared__"
+_WATCHED_LISTS = ("missing", "library_loaders", "shared_memory_opt_ins", "texture_functions")
+
+
+@cache
+def knowledge() -> dict[str, Any]:
+    return toml.loads((DATA / "report" / "knowledge.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def listed(key: str) -> frozenset[str]:
+    return frozenset(knowledge()[key])
+
+
+@cache
+def missing_names() -> frozenset[str]:
+    """Device names that ROCm lacks. The name table has only the host's."""
+    return listed("missing") | {name.decode() for name in load_list("unportable")}
+
+
+def watched_words() -> frozenset[bytes]:
+    """What the scan notes besides the translator's names, so that the report reads only files with a hit."""
+    words = {SHARED, *missing_names()}.union(*map(listed, _WATCHED_LISTS))
+    return ASM_WORDS | {word.encode() for word in words}
