@@ -1,0 +1,23 @@
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from hipgen import layout, settings, write
+from hipgen.changes import Change
+from hipgen.errors import InputError
+from hipgen.project import load
+from hipgen.starter import starter
+
+
+def run(arguments: Namespace) -> int:
+    root: Path = arguments.directory
+    with write.locked(root):
+        existing = layout.CONFIG if os.path.lexists(root / layout.CONFIG) else settings.load(root).path
+        if existing:
+            message = "the project has settings here already, so nothing was written"
+            raise InputError(message, code="config-exists", remedy="edit them", path=existing)
+        write.apply(root, [Change(layout.CONFIG, None, starter(load(root)).encode())])
+    print(f"Wrote {layout.CONFIG}. Take from its comments what suits the project, then run 'hipgen build'.")
+    return 0

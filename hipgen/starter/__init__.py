@@ -1,0 +1,114 @@
+"""A first `hipgen.toml`. Only the name is set; all else is a comment that says what the tree suggests."""
+
+from __future__ import annotations
+
+import json
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from hipgen.matrix.toolkits import toolkit
+from hipgen.project import Project
+from hipgen.settings.model import BACKENDS, Backend
+from hipgen.starter.switches import Switch, for_backend, switches
+from hipgen.starter.vendored import unused_vendored
+from hipgen.summary import count, some
+
+_WIDTH = 100
+_MOST_SWITCHES = 6
+_MOST_PATHS = 12
+
+
+def starter(project: Project) -> str:
+    found = switches(project)
+    paragraphs = [
+        [
+            *_prose("Settings of hipgen. All are optional; remove the '#' before one to use it."),
+            f"name = {_string(project.settings.name)}",
+        ],
+        *_vendored(project),
+    ]
+    for backend in BACKENDS:
+        lines = [*_architectures(project, backend), *_switches(for_backend(found, backend))]
+        if lines:
+            paragraphs.append([f"[{backend}]", *lines])
+    paragraphs += [*_libraries(project)]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+
+
+def _vendored(project: Project) -> Iterator[list[str]]:
+    paths = unused_vendored(project.scan)
+    if paths:
+        about = "Code of other projects that is built now, although yours does not seem to need it."
+        yield [*_prose(about + _more(paths)), *_list("exclude", map(_pattern, paths[:_MOST_PATHS]))]
+
+
+def _architectures(project: Project, backend: Backend) -> Iterator[str]:
+    if backend != "cpu" and project.plan.on(backend):
+        names = [f"sm_{name}" if name.isdigit() else name for name in toolkit(backend).architectures]
+        example = "H100" if backend == "cuda" else "780M"
+        yield from _prose(f"Targets, or products such as {example}. By default this machine's GPU, else:")
+        yield from _list("architectures", names)
+
+
+def _switches(found: Sequence[Switch]) -> Iterator[str]:
+    if found:
+        shown = found[:_MOST_SWITCHES]
+        tested = ", ".join(f"{switch.macro} ({count(switch.files, 'file')})" for switch in shown)
+        yield from _prose(f"Tested, but defined nowhere in the tree: {tested}.")
+        yield from _list("defines", (f"{switch.macro}=1" for switch in shown))
+
+
+def _libraries(project: Project) -> Iterator[list[str]]:
+    """The GPU libraries that a build cannot do without. A twin follows the setting of its CUDA library."""
+    needs = project.plan.needs("cuda") | project.plan.needs("rocm")
+    libraries = [project.catalog[key] for key, need in needs.items() if need.required]
+    twins = {library.twin for library in libraries}
+    separate = [
+        library
+        for library in libraries
+        if library.files and "cpu" not in library.backends and library.key not in twins
+    ]
+    if separate:
+        titles = ", ".join(library.title for library in separate)
+        rarest = min(separate, key=lambda library: (bool(library.twin), _users(project, library.key)))
+        yield [
+            *_prose(f"The build needs {titles}. To leave out the files that use one where it is missing:"),
+            f"# [libraries.{rarest.key}]",
+            "# optional = true",
+        ]
+
+
+def _users(project: Project, key: str) -> int:
+    edges = (edge for edges in project.scan.tree.outside_includes.values() for edge in edges)
+    return sum(project.catalog.of_header(edge.spelling) is project.catalog[key] for edge in edges)
+
+
+def _more(paths: Sequence[str]) -> str:
+    return f" So are {some(list(paths[_MOST_PATHS:]))}." if len(paths) > _MOST_PATHS else ""
+
+
+def _pattern(path: str) -> str:
+    """The gitignore pattern of this one path."""
+    return "/" + re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", path)
+
+
+def _list(key: str, values: Iterable[str]) -> list[str]:
+    items = [_string(value) for value in values]
+    line = f"# {key} = [{', '.join(items)}]"
+    return [line] if len(line) <= _WIDTH else [f"# {key} = [", *(f"#   {item}," for item in items), "# ]"]
+
+
+def _string(text: str) -> str:
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(char if char.isprintable() else _escape(char) for char in quoted)
+
+
+def _escape(char: str) -> str:
+    """A byte of a file name that is not UTF-8 has no spelling in TOML, so a wildcard stands for it."""
+    return "?" if "\ud800" <= char <= "\udfff" else f"\\U{ord(char):08x}"
+
+
+def _prose(text: str) -> list[str]:
+    plain = "".join(char if char.isprintable() else "?" for char in text)
+    return textwrap.wrap(plain, _WIDTH, initial_indent="## ", subsequent_indent="## ", break_on_hyphens=False)
