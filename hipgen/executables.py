@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import site
 import sys
 from importlib import import_module
 
@@ -25,8 +26,16 @@ def ninja() -> str:
 def environment() -> dict[str, str]:
     """The environment for running CMake: it also finds Ninja, and GPU toolkits installed beside hipgen."""
     path = [*filter(None, [os.environ.get("PATH")]), os.path.dirname(ninja())]
-    prefixes = [*filter(None, [os.environ.get("HIPGEN_ENVIRONMENTS")]), sys.prefix]
+    prefixes = [*filter(None, [os.environ.get("HIPGEN_ENVIRONMENTS")]), *_own_environment()]
     return {**os.environ, "PATH": os.pathsep.join(path), "HIPGEN_ENVIRONMENTS": os.pathsep.join(prefixes)}
+
+
+def _own_environment() -> list[str]:
+    if sys.prefix != sys.base_prefix or os.path.isdir(os.path.join(sys.prefix, "conda-meta")):
+        return [sys.prefix]
+    # The system's Python lends its wheels only: its prefix, /usr, must stay last in the search.
+    folders = [site.getusersitepackages(), *site.getsitepackages()]
+    return [folder for folder in folders if os.path.isdir(folder)]
 
 
 def _find(name: str, *, package: str, attribute: str) -> str:

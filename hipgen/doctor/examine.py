@@ -69,7 +69,8 @@ def cpu_section(facts: Facts, wish: Wishes) -> Section:
 
 
 def cuda_section(facts: Facts, wish: Wishes, hardware: Hardware) -> Section:
-    section = _gpu_section("cuda", facts, wish, hardware)
+    libraries = tuple(versions.pin_remedy(library, facts.get("VERSION", "")) for library in wish.libraries)
+    section = _gpu_section("cuda", facts, wish._replace(libraries=libraries), hardware)
     return _with(
         section,
         *versions.check_cuda(facts, section.libraries),
@@ -147,6 +148,8 @@ def _with(section: Section, *findings: Finding) -> Section:
 
 
 def _problem(facts: Facts, *, asked: bool) -> Iterator[Finding]:
+    if complaint := facts.get("PASSED_OVER"):
+        yield Finding("warning", "broken-compiler", complaint, "reinstall or remove it; builds pass it over")
     if code := facts.get("PROBLEM"):
         level = "error" if asked else _UNASKED_LEVELS.get(code, "error")
         yield Finding(level, code, facts["REASON"], facts["REMEDY"], "build")

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-_DEFAULT_SECONDS = 30
+_DEFAULT_SECONDS = 15
 _OUTPUT_LIMIT = 1 << 20
 
 

@@ -16,7 +16,7 @@ Facts = Mapping[str, str]  # by the names that the modules give them: COMPILER, 
 
 _PROJECT = Path(__file__).parent / "scratch"
 # The modules stop each tool themselves; this bounds the compiler checks that CMake runs without a limit.
-_TOOLS_PER_RUN = 6
+_TOOLS_PER_RUN = 8
 
 
 def discover(

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from hipgen import architectures, project
 from hipgen.doctor.model import NeededLibrary
+from hipgen.libraries import Library
+from hipgen.render.calls import library_calls
 from hipgen.settings.model import BACKENDS, Backend
 
 
@@ -16,7 +18,7 @@ class Wishes(NamedTuple):
 
     architectures: tuple[str, ...] = ()
     libraries: tuple[NeededLibrary, ...] = ()
-    declarations: str = ""  # CMake code that describes the libraries, as the generated project does
+    declarations: str = ""  # the generated project's hipgen_find_library() calls
     asked: bool = False  # an architecture of this backend was named on the command line
 
 
@@ -30,7 +32,7 @@ def read_wishes(root: Path, arch: Sequence[str]) -> Mapping[str, Wishes]:
         wishes[str(backend)] = Wishes(
             architectures=tuple(found.name for found in chosen or map(architectures.resolve, configured)),
             libraries=_libraries(tree, backend),
-            declarations=_declarations(tree, backend),
+            declarations="\n".join(library_calls(tree.plan, backend, tree.catalog, 0)),
             asked=any(found.backend == backend for found in chosen),
         )
     return wishes
@@ -43,12 +45,14 @@ def _libraries(tree: project.Project, backend: Backend) -> tuple[NeededLibrary, 
             name=record.title,
             needed_by=need.path,
             optional=record.optional or not need.required,
-            install=record.install,
+            install=_remedy(record, backend),
         )
         for key, need in tree.plan.needs(backend).items()
         if not (record := tree.catalog[key]).runtime
     )
 
 
-def _declarations(tree: project.Project, backend: Backend) -> str:
-    return ""
+def _remedy(library: Library, backend: Backend) -> str:
+    if backend not in library.backends:
+        return f"{backend} has no such library: give that file a hand-written twin, or exclude it"
+    return library.install or "install it, or add its folder to CMAKE_PREFIX_PATH"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hipgen.doctor import files
@@ -20,14 +21,23 @@ def _mixed(message: str, remedy: str) -> Finding:
     return Finding("warning", "mixed-versions", message, remedy)
 
 
+def pin_remedy(library: NeededLibrary, cuda_version: str) -> NeededLibrary:
+    """Make a library's pip command ask for the release at hand, so that following it mixes none."""
+    version = re.match(r"([0-9]+)\.[0-9]+", cuda_version)
+    if not version:
+        return library
+    install = re.sub(r"(cuda-toolkit\[[\w,]+\])(?!=)", rf"\1=={version[0]}.*", library.install)
+    return replace(library, install=re.sub(r"-cu[0-9]+ \(or -cu[0-9]+\)", f"-cu{version[1]}", install))
+
+
 def check_cuda(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Finding]:
     version = re.match(r"([0-9]+)\.[0-9]+", facts.get("COMPILER_VERSION", ""))
     if not version or facts.get("PROBLEM") == "mixed-versions":
         return
     release, major = version[0], version[1]
     yield from _check_runtime_headers(facts, release)
-    for folder in dict.fromkeys(items(facts, "WHEEL_FOLDERS")):
-        yield from _check_wheels(Path(folder), facts.get("CUDA_ROOT", ""), release)
+    for folder in dict.fromkeys(map(os.path.realpath, items(facts, "WHEEL_FOLDERS"))):
+        yield from _check_wheels(Path(folder), os.path.realpath(facts.get("CUDA_ROOT", "/")), release)
     yield from _check_dependencies(libraries, "(?:cudart|cublas|cublasLt|nvrtc)", "CUDA", major)
     yield from _check_library_path([facts.get("CUDART", ""), *(library.path for library in libraries)])
 

@@ -46,11 +46,14 @@ function(_hipgen_publish_facts backend)
 endfunction()
 
 # _hipgen_run(<name> <command>...) sets <name>_OUTPUT, and <name>_ERROR to one line if the command failed.
-# A tool that hangs is stopped after HIPGEN_TOOL_TIMEOUT seconds.
+# A tool that hangs is stopped after HIPGEN_TOOL_TIMEOUT seconds; a trial compilation gets four times that.
 function(_hipgen_run name)
-  set(seconds 120)
+  set(seconds 60)
   if("$ENV{HIPGEN_TOOL_TIMEOUT}" MATCHES "^[1-9][0-9]*$")
     set(seconds "$ENV{HIPGEN_TOOL_TIMEOUT}")
+  endif()
+  if(name STREQUAL "trial")
+    math(EXPR seconds "${seconds} * 4")
   endif()
   set(no_input /dev/null)
   if(CMAKE_HOST_WIN32)

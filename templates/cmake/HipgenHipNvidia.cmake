@@ -19,9 +19,10 @@ function(_hipgen_find_hip_headers backend)
       set(prefix "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-hip-headers")
       file(MAKE_DIRECTORY "${prefix}/include")
       file(CREATE_LINK "${place}/include/hip" "${prefix}/include/hip" SYMBOLIC RESULT error)
-      if(error)
-        set(prefix "${place}")
+      if(error)  # Windows lets few users make links
+        file(COPY "${place}/include/hip" DESTINATION "${prefix}/include")
       endif()
+      _hipgen_write_hipcub("${prefix}/include/hipcub")
       _hipgen_fact(ROCM HEADER_PREFIX "${prefix}")
       get_property(version GLOBAL PROPERTY HIPGEN_ROCM_VERSION)
       if(version VERSION_LESS 7)
@@ -31,6 +32,33 @@ function(_hipgen_find_hip_headers backend)
     endif()
   endforeach()
   _hipgen_hip_nvidia_problem(no-compiler "no HIP with headers for NVIDIA (include/hip/nvidia_detail) was found")
+endfunction()
+
+# CUB under hipCUB's names. The hipCUB that goes with HIP 5.7 includes files that CUDA 12 no longer has.
+function(_hipgen_write_hipcub folder)
+  file(CONFIGURE OUTPUT "${folder}/hipcub_version.hpp" CONTENT [[
+#pragma once
+#include <cub/version.cuh>
+#define HIPCUB_VERSION CUB_VERSION
+]])
+  set(renames "")
+  foreach(name IN ITEMS IS_INT128_ENABLED MAX MIN QUOTIENT_CEILING QUOTIENT_FLOOR ROUND_DOWN_NEAREST
+      ROUND_UP_NEAREST RUNTIME_FUNCTION)
+    string(APPEND renames "#define HIPCUB_${name} CUB_${name}\n")
+  endforeach()
+  file(CONFIGURE OUTPUT "${folder}/hipcub.hpp" @ONLY CONTENT [[
+#pragma once
+#include <hip/hip_runtime.h>
+#include <cub/cub.cuh>
+#include "hipcub_version.hpp"
+@renames@#define BEGIN_HIPCUB_NAMESPACE CUB_NAMESPACE_BEGIN
+#define END_HIPCUB_NAMESPACE CUB_NAMESPACE_END
+inline cudaError_t hipgen_cuda_status(cudaError_t status) { return status; }
+inline cudaError_t hipgen_cuda_status(hipError_t status) { return hipErrorToCudaError(status); }
+#define HipcubDebug(status) hipCUDAErrorTohipError(CubDebug(hipgen_cuda_status(status)))
+#define _HipcubLog _CubLog
+#define hipcub cub
+]])
 endfunction()
 
 # Step: tries nvcc, and then the pair.
@@ -74,6 +102,11 @@ function(_hipgen_link_hip_nvidia target)
   target_compile_definitions(${target} INTERFACE __HIP_PLATFORM_NVIDIA__=1)
   target_include_directories(${target} INTERFACE "${HIPGEN_ROCM_HEADER_PREFIX}/include")
   _hipgen_link_cudart(${target} ROCM)
+  foreach(library IN ITEMS hipcub rocthrust)  # CUDA's own CUB and Thrust serve as these
+    if(NOT TARGET hipgen::${library})
+      add_library(hipgen::${library} INTERFACE IMPORTED GLOBAL)
+    endif()
+  endforeach()
   # HIP's module and context functions call the driver API. Other programs must start without a driver.
   _hipgen_find_in_prefixes(driver "${HIPGEN_ROCM_CUDA_PREFIXES};/usr" stubs/libcuda.so libcuda.so)
   if(driver)

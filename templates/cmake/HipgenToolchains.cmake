@@ -25,6 +25,7 @@ cmake_policy(VERSION 3.24)
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenDiscovery.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenArchitectures.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenCuda.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/HipgenCudaRuntime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenNvcc.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenRocm.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenClang.cmake")
@@ -126,7 +127,7 @@ function(_hipgen_decide backend)
   endif()
 endfunction()
 
-# Only the compiler is cached. Flags and architectures are worked out on every run, so that they follow
+# Only the compilers are cached. Flags and architectures are worked out on every run, so that they follow
 # the project's settings and do not replace the user's.
 macro(_hipgen_enable_language backend language)
   if(NOT CMAKE_${language}_COMPILER)
@@ -134,7 +135,8 @@ macro(_hipgen_enable_language backend language)
     set(CMAKE_${language}_COMPILER "${HIPGEN_${backend}_COMPILER}" CACHE FILEPATH "${language} compiler")
   endif()
   if(HIPGEN_${backend}_HOST_COMPILER AND NOT CMAKE_${language}_HOST_COMPILER)
-    set(CMAKE_${language}_HOST_COMPILER "${HIPGEN_${backend}_HOST_COMPILER}")
+    set(CMAKE_${language}_HOST_COMPILER "${HIPGEN_${backend}_HOST_COMPILER}"
+      CACHE FILEPATH "nvcc's host compiler" FORCE)
   endif()
   if(HIPGEN_${backend}_FLAGS)
     set(CMAKE_${language}_FLAGS "$ENV{${language}FLAGS} ${CMAKE_${language}_FLAGS_INIT}"

@@ -2,7 +2,7 @@ import pytest
 from support import CUDA_WHEELS
 
 from hipgen.doctor.model import NeededLibrary
-from hipgen.doctor.versions import check_cuda, check_rocm
+from hipgen.doctor.versions import check_cuda, check_rocm, pin_remedy
 
 
 def wheels(machine, *names):
@@ -54,3 +54,11 @@ def test_rocm_libraries_of_two_releases(machine, monkeypatch):
     monkeypatch.setenv("LD_LIBRARY_PATH", f"{machine.root}/old")
     (finding,) = check_rocm(facts, [])
     assert finding.remedy == f"take {machine.root}/old off LD_LIBRARY_PATH"
+
+
+def test_remedies_ask_for_the_release_at_hand():
+    def pinned(install):
+        return pin_remedy(NeededLibrary("key", "name", "a.cu", install=install), "12.9.86").install
+
+    assert pinned("pip install 'cuda-toolkit[cufft]'") == "pip install 'cuda-toolkit[cufft]==12.9.*'"
+    assert pinned("pip install nvidia-cudnn-cu13 (or -cu12), or") == "pip install nvidia-cudnn-cu12, or"

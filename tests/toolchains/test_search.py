@@ -162,6 +162,16 @@ def test_a_broken_compiler_is_a_problem_and_not_a_failure(scratch, tmp_path, scr
     assert facts["CUDA_REASON"].startswith(f"{nvcc} does not work: {reason}")
 
 
+@pytest.mark.cuda
+def test_a_broken_compiler_that_nobody_chose_is_passed_over(scratch, tmp_path, script):
+    nvcc = script(tmp_path / "bin/nvcc", "exit 127")
+    facts = scratch.search(FIND_NVCC, env={"CUDA_HOME": str(tmp_path)})
+    assert (facts["CUDA_PROBLEM"], facts["CUDA_PASSED_OVER"]) == (
+        "",
+        f"{nvcc} does not work: exit status 127",
+    )
+
+
 def test_a_backend_that_is_asked_for_stops_the_run(scratch, tmp_path, bare):
     scratch.write(without_path("hipgen_enable_backends()"), languages="NONE")
     assert "Warning" not in scratch.configure(*bare).stderr

@@ -1,0 +1,85 @@
+"""`hipgen build` on toolchains and presets beyond the usual three."""
+
+import os
+import shutil
+
+import pytest
+from support import CUDA_WHEELS, HIP_NVIDIA, IN_ROCM_ROOT, REPOSITORY, hipgen, make_tree, run
+
+# These calls need no GPU, so the program shows that the libraries load.
+VERSIONS = """
+#include <cublas_v2.h>
+#include <cudnn.h>
+#include <cstdio>
+int main() {
+  int major = 0;
+  cublasGetProperty(MAJOR_VERSION, &major);
+  std::printf("cuBLAS %d, cuDNN %zu\\n", major, cudnnGetVersion() / 10000);
+}
+"""
+# A mount namespace in which the system's CUDA is empty and the wheels, named first, are read-only.
+HIDE_CUDA = """
+mount --bind "$1" "$1" && mount -o remount,bind,ro "$1" && shift
+for folder in /usr/local/cuda*/ /opt/cuda/ /usr/lib/nvidia-cuda-toolkit/; do
+  if [ -d "$folder" ]; then mount -t tmpfs none "$folder"; fi
+done
+if nvcc --version; then echo "nvcc is still there" >&2; exit 1; fi
+exec "$@"
+"""
+
+
+@pytest.fixture
+def tensorlib(scratch, tmp_path):
+    source = REPOSITORY / "examples" / "tensorlib"
+    return shutil.copytree(source, tmp_path / "tensorlib", ignore=shutil.ignore_patterns("build"))
+
+
+@pytest.mark.cuda_wheels
+def test_an_example_builds_from_wheels_alone(tensorlib):
+    make_tree(tensorlib, {"tools/versions_cudnn.cc": VERSIONS})
+    unshare = ["unshare", "--mount", *(["--map-root-user"] if os.geteuid() else [])]
+    hidden = [*unshare, "sh", "-ec", HIDE_CUDA, "sh", str(CUDA_WHEELS)]
+    env = {"VIRTUAL_ENV": str(CUDA_WHEELS)}
+    hipgen("build", "--backend", "cuda", "--test", cwd=tensorlib, prefix=hidden, env=env)
+
+    (program,) = tensorlib.glob("build/cuda/bin/tools/versions*")
+    assert run(program, cwd=tensorlib).stdout == "cuBLAS 13, cuDNN 9\n"
+
+
+@pytest.mark.rocm_root
+def test_an_example_builds_for_a_780m(tensorlib):
+    hipgen("build", tensorlib, "--backend", "rocm", "--arch", "780M", cwd=REPOSITORY, prefix=IN_ROCM_ROOT)
+    program = tensorlib / "build/rocm/bin/tests/operators_gpu_test"
+    assert b"amdgcn-amd-amdhsa--gfx1103" in program.read_bytes()
+
+
+@pytest.mark.cuda
+def test_zluda_gets_ptx_alone_and_a_shared_runtime(scratch):
+    make_tree(
+        scratch.root,
+        {"fill.cu": "__global__ void fill(int* x) { *x = 7; }\nint main() { fill<<<1, 1>>>(0); }"},
+    )
+    # Uncompressed, PTX can be read in the program.
+    hipgen("build", "--backend", "zluda", cwd=scratch.root, env={"CUDAFLAGS": "-Xfatbin=-compress=false"})
+    program = scratch.build / "zluda/bin/fill"
+    assert b".target sm_80" in program.read_bytes()
+    assert b".text._Z4fillPi" not in program.read_bytes(), "that section would be machine code"
+    libraries = run("ldd", program, cwd=scratch.root).stdout
+    assert "libcudart.so" in libraries
+    assert "not found" not in libraries
+
+
+@pytest.mark.hip_nvidia
+def test_hip_nvidia_needs_no_hipcub(scratch):
+    source = """
+        #include <cub/block/block_reduce.cuh>
+        __global__ void sum(int* x) {
+          __shared__ cub::BlockReduce<int, 64>::TempStorage storage;
+          *x = cub::BlockReduce<int, 64>(storage).Sum(*x);
+        }
+        int main() { CubDebugExit(cudaFree(nullptr)); }
+    """
+    make_tree(scratch.root, {"sum.cu": source})
+    env = {"HIPGEN_ENVIRONMENTS": str(HIP_NVIDIA)}
+    hipgen("build", "--backend", "hip-nvidia", "--arch", "H100", cwd=scratch.root, env=env)
+    assert b"sm_90" in (scratch.build / "hip-nvidia/bin/sum").read_bytes()
