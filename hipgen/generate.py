@@ -70,7 +70,8 @@ def _update_build_mirror(project: Project) -> dict[str, Signature]:
     if not request.units:
         return {}
     folder = project.root / layout.build_mirror(project.settings.name)
-    return update(Mirror(project, request, origin_from(folder.parent.parent, project.root)), folder).outputs
+    mirror = Mirror(project, request, origin_from(folder.parent.parent, project.root))
+    return update(mirror, folder, with_support=False).outputs
 
 
 def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 Label = TypeVar("Label", bound=Hashable)
@@ -43,6 +43,24 @@ class Graph:
                 for node in component:
                     gathered[node] = found
         return gathered
+
+    def bits(self, marked: Container[str]) -> tuple[dict[str, int], dict[str, int]]:
+        """A bit for each marked node, and for every node the bits of those in its reach.
+
+        Unlike `gather`, this stays fast with thousands of marks.
+        """
+        position: dict[str, int] = {}
+        reached = dict.fromkeys(self.edges, 0)
+        for component in self.components():
+            found = 0
+            for node in component:
+                for successor in self.edges[node]:
+                    found |= reached[successor]
+                if node in marked:
+                    found |= 1 << position.setdefault(node, len(position))
+            for node in component:
+                reached[node] = found
+        return position, reached
 
     def components(self) -> list[list[str]]:
         """The strongly connected components, each after those it leads to (Tarjan's algorithm)."""

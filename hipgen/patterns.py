@@ -55,6 +55,6 @@ class Patterns:
                 endings.append(last[1:])
             else:
                 start = _WILDCARD.split(folder.lstrip("/"))[0]
-                end = "" if "[" in last or "\\" in last else last
+                end = re.sub(r"\[.*\]|\\.?", "*", last)
                 others.append(fnmatch.translate(f"{start}*{end}"))
         return names, tuple(endings), re.compile("|".join(others)) if others else None

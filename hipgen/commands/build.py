@@ -56,7 +56,9 @@ def _usable_backends(wanted: list[Architecture], results: dict[str, str]) -> lis
 
     usable = ["cpu"]
     for backend in GPU_BACKENDS:
-        why_not = None if any(each.backend == backend for each in wanted) else missing_toolchain(backend)
+        is_asked_for = any(each.backend == backend for each in wanted)
+        for_any_vendor = [each.name for each in wanted if not each.backend]
+        why_not = None if is_asked_for else missing_toolchain(backend, for_any_vendor)
         if why_not:
             results[backend] = f"left out: {why_not}"
         else:

@@ -23,7 +23,9 @@ def run(arguments: Namespace) -> int:
     with write.locked(root):
         project = load(root, cache_folder=cache_folder)
         request = _read_request(support / "request.txt", project)
-        updated = update(Mirror(project, request, origin_from(arguments.build_folder, root)), output)
+        updated = update(
+            Mirror(project, request, origin_from(arguments.build_folder, root)), output, with_support=True
+        )
         write.store(project.scan.caches)
         write.replace(str(support / "translated.d"), _depfile(support / "translated", project))
     for path in updated.written:

@@ -35,7 +35,8 @@ def origin_from(build_folder: Path, root: Path) -> str:
     return "../" * len(build_folder.relative_to(root).parts)
 
 
-def update(mirror: Mirror, folder: Path) -> Updated:
+def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
+    """The support files are for a build alone, whose CMake asks for them."""
     project = mirror.project
     key = mirror.origin, project.scan.table.fingerprint, project.settings.rocm.warp_size
     stored = cache.load(str(folder / _STATE), key) or {}
@@ -61,21 +62,17 @@ def update(mirror: Mirror, folder: Path) -> Updated:
         entries[path] = Entry._make((inputs[path], *result))
         written += [path] if is_new else []
 
-    support = dict(mirror.support({path: entry.topics for path, entry in entries.items()}))
-    support[FILE_LIST] = os.fsencode("".join(f"{path}\n" for path in (*mirror.paths, *support)))
-
-    def put(path: str) -> Signature:
-        write.replace(prefix + path, support[path])
-        return signature(prefix + path)
-
-    outputs = dict(zip(support, map_files("Translating", put, list(support)), strict=True))
-    outputs |= {path: entry.output for path, entry in entries.items()}
+    if with_support:
+        support = dict(mirror.support({path: entry.topics for path, entry in entries.items()}))
+        support[FILE_LIST] = os.fsencode("".join(f"{path}\n" for path in (*mirror.paths, *support)))
+        for path, content in support.items():
+            write.replace(prefix + path, content)
     settled = {
         path: tuple(entry) for path, entry in entries.items() if project.watch.settled(inputs[path][0])
     }
     if stale:
         write.store({str(folder / _STATE): cache.dump(key, settled)})
-    return Updated(written, {prefix + path: seen for path, seen in outputs.items()})
+    return Updated(written, {prefix + path: entry.output for path, entry in entries.items()})
 
 
 def _remove_stale(folder: Path, mirror: Mirror) -> None:

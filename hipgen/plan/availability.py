@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 
 from hipgen.libraries import Catalog
 from hipgen.patterns import Patterns
@@ -83,31 +83,39 @@ class Availability:
         sources: Collection[str],
         left_out: dict[str, str],
         lost_in_libraries: Mapping[str, str],
-        kept_in_libraries: set[str],
+        kept_in_libraries: Container[str],
     ) -> tuple[dict[str, str], set[str]]:
-        symbols = self._symbols
+        """Gives the functions that these sources lose, each with a file that had it, and those they keep."""
+        exports = self._symbols.exports
+        # A twin may define its functions through macros, so it is trusted with all that it replaces.
+        absent = [path for path in sources if self.replaced.get(path, path) in left_out]
+        present = [path for path in sources if path not in left_out]
+        definitions = Counter(name for path in set(sources).difference(absent) for name in exports[path])
+        lost: dict[str, str] = {}
+        inherited = lost_in_libraries
         while True:
-            present = [path for path in sources if path not in left_out]
-            # A twin may define its functions through macros, so it is trusted with all that it replaces.
-            replaced = [p for p in sources if p in self.replaced and self.replaced[p] not in left_out]
-            kept = symbols.exported_by([*present, *replaced])
-            lost = {
+            gone = {
                 name: path
-                for path in sources
-                if path in left_out
-                for name in symbols.exports[path]
-                if name not in kept and name not in kept_in_libraries
+                for path in absent
+                for name in exports[path]
+                if not definitions[name] and name not in kept_in_libraries
             }
-            count = len(left_out)
-            for path in present if lost or lost_in_libraries else ():
-                candidates = symbols.candidates(path) - kept
-                name = symbols.called(path, {n for n in candidates if n in lost or n in lost_in_libraries})
+            lost |= gone
+            absent = []
+            for path in present if gone or inherited else ():
+                candidates = self._symbols.candidates(path)
+                missing = {name for name in inherited.keys() & candidates if not definitions[name]}
+                name = self._symbols.called(path, missing | (gone.keys() & candidates))
                 if name:
                     left_out[path] = (
-                        f"it calls {name}, which only {lost.get(name) or lost_in_libraries[name]} defines"
+                        f"it calls {name}, which only {gone.get(name) or inherited[name]} defines"
                     )
-            if len(left_out) == count:
-                return lost, kept
+                    absent.append(path)
+            if not absent:
+                return lost, set(+definitions)
+            for path in absent:
+                definitions.subtract(exports[path])
+            present, inherited = [path for path in present if path not in left_out], {}
 
 
 def _twins(files: Sequence[File]) -> Iterator[tuple[str, str]]:

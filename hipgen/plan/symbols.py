@@ -6,53 +6,46 @@ Names stand in for linker symbols, so a call counts only where the caller also s
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
 
 from hipgen.scan.tree import Tree
 
 
 class Symbols:
     def __init__(self, tree: Tree, sources: Iterable[str]) -> None:
-        self._tree = tree
-        self.exports = {
-            path: {*tree.facts[path].exports, *tree.facts[path].device_exports} for path in sources
-        }
-        self._reach = lru_cache(maxsize=64)(lambda path: tree.includes.reach([path]))
-        self._declarers: dict[str, set[str]] = defaultdict(set)
-        self._inliners: dict[str, set[str]] = defaultdict(set)
-        # A word in the caller -> the functions that it may mean, each with the scope it must also mention.
-        self._meanings: dict[bytes, list[tuple[str, bytes]]] = defaultdict(list)
-        exported = self.exported_by(self.exports)
-        self._class_files: dict[str, set[str]] = defaultdict(set)
-        self._definers: dict[str, list[str]] = defaultdict(list)
-        for path, names in self.exports.items():
-            for name in names:
-                self._definers[name].append(path)
-        for path, facts in tree.facts.items():
-            for name in facts.classes:
-                self._class_files[name].add(path)
-            for name in facts.device_exports:  # device code often takes a function's address
-                self._meanings[name.encode()].append((name, b""))
-            for name in exported.intersection(facts.prototypes):
-                self._declarers[name].add(path)
-            for name in exported.intersection(facts.inlines):
-                self._inliners[name].add(path)
-            for wrapper, called in facts.wrappers:
-                for name in exported.intersection(called):
-                    self._meanings[f"{wrapper}(".encode()].append((name, b""))
-        for name in exported:
-            scope, _, function = name.encode().rpartition(b"::")
-            if scope or name in self._declarers:
-                self._meanings[function + b"("].append((name, scope))
-            if scope:
-                self._meanings[function if function == scope else b"." + function + b"("].append(
-                    (name, scope)
-                )
+        self._facts = facts = tree.facts
+        self.exports = {path: {*facts[path].exports, *facts[path].device_exports} for path in sources}
+        self._definers = _index(self.exports, None)
+        qualified = [name.rpartition("::") for name in self._definers if "::" in name]
+        functions = {*self._definers, *(function for _, _, function in qualified)}
+        self._declarers = _index({path: found.prototypes for path, found in facts.items()}, functions)
+        self._inliners = _index({path: found.inlines for path, found in facts.items()}, set(self._definers))
+        self._class_files = _index(
+            {path: found.classes for path, found in facts.items()}, {scope for scope, _, _ in qualified}
+        )
+        indexes = self._declarers, self._inliners, self._class_files
+        self._bit, self._reach = tree.includes.bits(
+            {path for index in indexes for paths in index.values() for path in paths}
+        )
+        self._meanings = self._words_that_call()
+        self._words = set(self._meanings)
         self._calls: dict[tuple[str, bool], set[str]] = {}
 
-    def exported_by(self, paths: Iterable[str]) -> set[str]:
-        return {name for path in paths for name in self.exports[path]}
+    def _words_that_call(self) -> dict[bytes, dict[bytes, list[str]]]:
+        """A caller's word -> a scope that it must also mention, or none -> the functions that it may mean."""
+        meanings: dict[bytes, dict[bytes, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for name in self._definers:
+            scope, _, function = name.encode().rpartition(b"::")
+            if scope or name in self._declarers:
+                meanings[function + b"("][scope].append(name)
+            if scope:
+                meanings[function if function == scope else b".%s(" % function][scope].append(name)
+        for facts in self._facts.values():
+            for name in facts.device_exports:  # device code often takes a function's address
+                meanings[name.encode()][b""].append(name)
+            for wrapper, called in facts.wrappers:
+                meanings[f"{wrapper}(".encode()][b""] += (name for name in called if name in self._definers)
+        return meanings
 
     def called(self, path: str, among: set[str], *, also_conditionally: bool = False) -> str | None:
         """The first of these functions that the source calls."""
@@ -67,26 +60,39 @@ class Symbols:
 
     def candidates(self, path: str, *, also_conditionally: bool = False) -> set[str]:
         """The functions of other sources whose names it mentions in a call."""
-        facts = self._tree.facts[path]
+        facts = self._facts[path]
         key = path, also_conditionally and bool(facts.maybe_mentions)
         if key not in self._calls:
             words = set((facts.mentions + b" " + facts.maybe_mentions if key[1] else facts.mentions).split())
-            self._calls[key] = {
+            words.add(b"")
+            found = {
                 name
-                for word in words & self._meanings.keys()
-                for name, scope in self._meanings[word]
-                if not scope or scope in words or scope + b"(" in words
-            } - self.exports[path]
+                for word in words & self._words
+                for scope, names in self._meanings[word].items()
+                if scope in words or scope + b"(" in words
+                for name in names
+            }
+            self._calls[key] = found - self.exports[path]
         return self._calls[key]
 
+    def _seen(self, viewer: str, files: Iterable[str]) -> list[str]:
+        reach = self._reach[viewer]
+        return [path for path in files if reach >> self._bit[path] & 1]
+
     def _needs_definition(self, path: str, name: str) -> bool:
-        reach = self._reach(path)
-        if not reach.isdisjoint(self._inliners.get(name, ())):
+        if self._seen(path, self._inliners.get(name, ())):
             return False
         scope, _, function = name.rpartition("::")
+        declaring = self._seen(path, self._class_files.get(scope) or self._declarers.get(function, ()))
         if not scope:
-            return not reach.isdisjoint(self._declarers.get(name, ()))
-        declaring = reach & self._class_files[scope] or {
-            header for header in reach if function in self._tree.facts[header].prototypes
-        }
-        return any(not declaring.isdisjoint(self._reach(source)) for source in self._definers[name])
+            return bool(declaring)
+        # Classes of one name are common, so caller and callee must share the header of this one.
+        return any(self._seen(source, declaring) for source in self._definers[name])
+
+
+def _index(names_of: Mapping[str, Iterable[str]], wanted: set[str] | None) -> dict[str, list[str]]:
+    files: dict[str, list[str]] = defaultdict(list)
+    for path, names in names_of.items():
+        for name in names if wanted is None else wanted.intersection(names):
+            files[name].append(path)
+    return dict(files)

@@ -104,7 +104,9 @@ class TargetMaker:
         if group.type == "test" and not any(self.scan.files[path].has_main for path in paths):
             mains = [need._replace(library=self.catalog[need.library].main) for need in needs]
             needs += [need for need in mains if need.library][:1]
-        strongest = {need.library: need for need in sorted(needs[::-1], key=lambda need: need.required)}
+        strongest: dict[str, Need] = {}
+        for need in sorted(needs, key=lambda need: not need.required):
+            strongest.setdefault(need.library, need)
         return tuple(
             need._replace(required=need.required and not self.catalog[key].optional)
             for key, need in sorted(strongest.items())

@@ -9,18 +9,23 @@ from typing import NamedTuple
 
 from hipgen import lexer
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
-from hipgen.scan.outline import Outline, mentions, outline
+from hipgen.scan.mentions import mentions
+from hipgen.scan.outline import Outline, outline
 from hipgen.translate.ownership import own_names
 
 Names = tuple[str, ...]
 # Plain tuples, so that facts go to the cache and between processes without conversion.
 Include = tuple[str, bool, int, str]  # spelling, in angle brackets, line, guard
 
-_TEST_CASES = frozenset(
-    {b"TEST(", b"TEST_F(", b"TEST_P(", b"TYPED_TEST(", b"TYPED_TEST_P("}
-    | {b"TEST_CASE(", b"TEMPLATE_TEST_CASE(", b"TEST_CASE_METHOD(", b"SCENARIO("}
-    | {b"BOOST_AUTO_TEST_CASE(", b"BOOST_FIXTURE_TEST_CASE("}
+_TEST_MACROS = frozenset(
+    {b"TEST", b"TEST_F", b"TEST_P", b"TYPED_TEST", b"TYPED_TEST_P"}
+    | {b"TEST_CASE", b"TEMPLATE_TEST_CASE", b"TEST_CASE_METHOD", b"SCENARIO"}
+    | {b"BOOST_AUTO_TEST_CASE", b"BOOST_FIXTURE_TEST_CASE"}
 )
+_TEST_CASE = re.compile(rb"[\n;{}][ \t]*(?:%s)\s*\(" % b"|".join(sorted(_TEST_MACROS)))
+_MODULE_MACROS = frozenset({b"PYBIND11_MODULE", b"NB_MODULE"})
+_BENCHMARK_MAIN = b"BENCHMARK_MAIN"
+_DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
 _MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
 _DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL"})
 _LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")
@@ -30,10 +35,19 @@ _MACRO_NAME = re.compile(rb"\s*(\w+)")
 _EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__[^;(){}]{1,200};")
 
 
-class Vocabulary(NamedTuple):
-    cuda: frozenset[bytes]
-    hip: frozenset[bytes]
-    translated: frozenset[bytes]
+class Vocabulary:
+    """The words that say something about a file."""
+
+    def __init__(
+        self, *, cuda: frozenset[bytes], hip: frozenset[bytes], translated: frozenset[bytes]
+    ) -> None:
+        self.cuda, self.hip, self.translated = cuda, hip, translated
+        self._all = {_BENCHMARK_MAIN}.union(
+            cuda, hip, translated, _TEST_MACROS, _MODULE_MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES
+        )
+
+    def among(self, code: bytes) -> set[bytes]:
+        return self._all.intersection(lexer.only_words(code).split())
 
 
 class Facts(NamedTuple):
@@ -76,28 +90,32 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     body = b"\n".join(text for text, _ in branches.pieces) if uncertain else certain
     shape = outline(body)
 
-    sure, unsure = mentions(certain), mentions(uncertain + b"\n" + in_macros)
-    sure_words, unsure_words = lexer.words(b" ".join(sure)), lexer.words(b" ".join(unsure))
-    candidates = (sure_words & vocabulary.translated) | (unsure_words & vocabulary.translated)
+    sure = unsure = b""
+    if compiled:
+        sure = mentions(certain, spaced=shape.spaces_before_parentheses)
+        unsure = mentions(uncertain + b"\n" + in_macros, spaced=shape.spaces_before_parentheses)
+    sure_words = vocabulary.among(sure or certain)
+    unsure_words = vocabulary.among(unsure or uncertain + b"\n" + in_macros)
+    candidates = (sure_words | unsure_words) & vocabulary.translated
     defined, declared = own_names(code, candidates) if candidates else ((), ())
     macros, path_macros = _definitions(source, branches)
-    module = _MODULE.search(body) if sure_words & {b"PYBIND11_MODULE", b"NB_MODULE"} else None
-    adds_main = b"BENCHMARK_MAIN" in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
+    module = _MODULE.search(body) if sure_words & _MODULE_MACROS else None
+    adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
     return Facts(
         *_includes(source, branches),
         path_macros=path_macros,
         macros=macros,
         tested_macros=_names(lexer.words(branches.conditions)),
         main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
-        has_test_cases=not (_TEST_CASES.isdisjoint(sure) and _TEST_CASES.isdisjoint(unsure))
-        and not _TEST_CASES.isdisjoint(mentions(body)),
+        has_test_cases=bool(_TEST_MACROS & (sure_words | unsure_words) and _TEST_CASE.search(b"\n" + body)),
         python_module=module and ("nanobind" if module[1] == b"NB" else "pybind11", module[2].decode()),
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
         hip_names=_names(sure_words & vocabulary.hip),
         device_code=_device_code(certain, sure_words),
         maybe_device_code=bool(_device_code(uncertain, unsure_words)),
-        needs_device_link=shape.launches_on_device or bool(_EXTERN_DEVICE_VARIABLE.search(body)),
+        needs_device_link=shape.launches_on_device
+        or bool(_DEVICE_VARIABLES & (sure_words | unsure_words) and _EXTERN_DEVICE_VARIABLE.search(body)),
         openmp_pragmas=any(
             line.name == b"pragma" and line.rest.split()[:1] == [b"omp"] for line, _ in branches.directives
         ),
@@ -109,8 +127,8 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         prototypes=_names(shape.prototypes),
         classes=_names(shape.classes),
         wrappers=() if compiled else _wrappers(shape),
-        mentions=b" ".join(sure) if compiled else b"",
-        maybe_mentions=b" ".join(unsure - sure) if compiled else b"",
+        mentions=sure,
+        maybe_mentions=unsure,
     )
 
 
@@ -159,5 +177,6 @@ def _device_code(code: bytes, words: set[bytes]) -> str:
 def _wrappers(shape: Outline) -> tuple[tuple[str, Names], ...]:
     if not shape.prototypes:
         return ()
-    calls = {name: lexer.words(body) & shape.prototypes for name, body in shape.inlines.items()}
-    return tuple((name.decode("ascii"), _names(called)) for name, called in calls.items() if called)
+    prototypes = set(shape.prototypes)
+    calls = {name: lexer.words(b" ".join(body)) & prototypes for name, body in shape.inlines.items()}
+    return tuple((name.decode(), _names(called)) for name, called in calls.items() if called)

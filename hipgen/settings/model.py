@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hipgen.settings import checks
+from hipgen.settings.matrix import MatrixSettings
+from hipgen.settings.report import ReportSettings
 from hipgen.settings.schema import SettingError, option, required
 
 Backend = Literal["cpu", "cuda", "rocm"]
@@ -150,6 +152,8 @@ class Settings(Options):
     targets: Mapping[str, TargetSettings] = option(dict, "Targets that you name.", checks.name)
     libraries: Mapping[str, LibrarySettings] = option(dict, "How libraries are linked.", checks.identifier)
     probes: tuple[Probe, ...] = option((), "Defines that depend on the toolkit at hand.")
+    report: ReportSettings = option(ReportSettings, "What `hipgen report` looks for.")
+    matrix: MatrixSettings = option(MatrixSettings, "The jobs of `hipgen matrix`.")
 
     def backend(self, backend: Backend) -> CpuSettings | CudaSettings | RocmSettings:
         return self.cpu if backend == "cpu" else self.gpu(backend)

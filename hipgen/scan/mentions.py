@@ -1,0 +1,21 @@
+"""The words of some code, each with just enough context to tell a call from a variable or a member."""
+
+from __future__ import annotations
+
+from hipgen import lexer
+
+_CONTEXT = {ord("("): "(", ord("<"): "(", ord("."): ".", ord(">"): ".", ord(":"): ":"}
+_WITH_CONTEXT = bytes(
+    ord(_CONTEXT[byte]) if byte in _CONTEXT else lexer.only_words(bytes([byte]))[0] for byte in range(256)
+)
+
+
+def mentions(code: bytes, *, spaced: bool) -> bytes:
+    """Joined by spaces: `name(` where one is called, and `.name` for a member or a name of `std`.
+
+    `spaced` code has a space before the parenthesis of a call. The slower steps run on each word once.
+    """
+    if spaced:
+        code = code.replace(b" (", b"(")
+    distinct = b" ".join(set(code.translate(_WITH_CONTEXT).replace(b"(", b"( ").split()))
+    return distinct.replace(b"std::", b".").replace(b":", b" ").replace(b".", b" .")
