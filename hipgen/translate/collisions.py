@@ -20,19 +20,7 @@ from hipgen.translate.text import (
     statement_before,
 )
 
-_COMPLEX_TYPES = frozenset(
-    {b"cuComplex", b"cuFloatComplex", b"cuDoubleComplex", b"cufftComplex", b"cufftDoubleComplex"}
-)
-VECTOR_TYPES = _COMPLEX_TYPES | frozenset(
-    b"%s%s%d" % (sign, scalar, rank)
-    for scalar in (b"char", b"short", b"int", b"long", b"longlong", b"float", b"double")
-    for sign in (b"", b"u")
-    for rank in range(1, 5)
-)
-
 _PREFERRED = b"HIPGEN_PREFERRED"
-# Its sign may be a macro's parameter. With no parameter it is a member, and not the vector type's.
-_FREE_OPERATOR = re.compile(rb"operator\b\s*(?:[-+*/%^&|~]{1,2}=?|[=!]=|<<=|>>=|\w+(?: *## *=)?)\s*\(\s*\w")
 _ADDRESSES = re.compile(
     rb"CUdeviceptr\b[\s*&>]*(?:const\s+)?(\w+(?:\s*(?:=[^,;(){}]*)?,\s*\w+(?=\s*[=,;])){0,20})"
 )
@@ -42,13 +30,6 @@ _FAILURE = re.compile(rb"cudaError[A-Z]|(?:CUDA|NVRTC)_ERROR_|CU[A-Z]+_STATUS_|C
 _EQUALITY = (b"==", b"!=")
 _STATUS = re.compile(rb"\b(?:CUresult|cudaError_t)\b")
 _STATUS_PARAMETER = re.compile(rb"(\w+)\s*\((?:[^()]*,)?\s*(?:const\s+)?\Z")
-
-
-def operator_topics(source: Source, hits: Set[bytes]) -> list[str]:
-    """An operator may name its vector type through a typedef or macro, so any in the file counts."""
-    if hits.isdisjoint(VECTOR_TYPES) or not _FREE_OPERATOR.search(source.code):
-        return []
-    return ["vector_operators"] + ([] if hits.isdisjoint(_COMPLEX_TYPES) else ["complex_operators"])
 
 
 def own_overloads(source: Source, names: Set[bytes]) -> Iterator[Edit]:

@@ -13,7 +13,9 @@ from hipgen.translate.vocabulary import Vocabulary
 
 LAUNCH_BOUNDS = b"__launch_bounds__"
 # Names that HIP has too, with another meaning.
-_SHARED_WITH_HIP = re.compile(rb"warpSize|__(?:shfl|ballot|any|all|match|reduce|activemask|launch_bounds)\w*")
+_SHARED_WITH_HIP = re.compile(
+    rb"warpSize|__(?:shfl|ballot|any|all|match|reduce|activemask|launch_bounds|[fd](?:add|sub|mul|sqrt)_rn)\w*"
+)
 _UNDEF = re.compile(rb"#[ \t]*undef\Z")
 
 

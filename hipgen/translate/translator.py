@@ -8,7 +8,17 @@ from typing import NamedTuple
 
 from hipgen import lexer
 from hipgen.names import NameTable
-from hipgen.translate import collisions, guards, includes, launches, pasting, ptx, qualified, renaming
+from hipgen.translate import (
+    collisions,
+    guards,
+    includes,
+    launches,
+    pasting,
+    ptx,
+    qualified,
+    renaming,
+    vectors,
+)
 from hipgen.translate.preludes import NATIVE_WARPS
 from hipgen.translate.rules import Rule, load_list, load_rules
 from hipgen.translate.source import Source
@@ -51,7 +61,7 @@ class Translator:
         # What it renames or knows to have no twin. Other names only call for a topic.
         self.known_names = words.without_twin.union(words.renames)
         self._of_interest = self.known_names.union(
-            words.topics, self._overloadable, self._unportable, ptx.ASM_WORDS, collisions.VECTOR_TYPES
+            words.topics, self._overloadable, self._unportable, ptx.ASM_WORDS, vectors.TYPES
         )
 
     def supplies(self, name: str) -> bool:
@@ -83,8 +93,9 @@ class Translator:
         draft.topics.update(self._words.topics.get(hit, "") for hit in hits - named)
         self._replace_ptx(draft, file, hits)
         draft.add(collisions.own_overloads(file, hits & self._overloadable), "own_overloads")
-        if b"operator" in words:
-            draft.topics.update(collisions.operator_topics(file, hits))
+        if vector_types := hits & vectors.TYPES:
+            draft.add(vectors.initializer_edits(file, vector_types))
+            draft.topics.update(vectors.operator_topics(file, vector_types))
         toolkits = []
         if named:
             prose = Spans([*((start, end) for start, end, _ in found), *includes.messages(file.code)])

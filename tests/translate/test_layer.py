@@ -51,6 +51,21 @@ def test_values_on_the_host(compile_translated, rocm, tmp_path, name, language):
     run("./program", cwd=tmp_path, prefix=rocm)
 
 
+def test_rounded_operations_are_not_fused(compile_translated):
+    source = b"""
+        __global__ void apart(float* x) { x[0] = __fadd_rn(__fmul_rn(x[1], x[2]), x[3]); }
+        __global__ void plain(float* x) { x[0] = x[1] * x[2] + x[3]; }"""
+    assembly = compile_translated(source, "-S", "--cuda-device-only", "-o", "-").stdout
+    assert len(re.findall(r"\bv_fmac?_f32", assembly)) == len(re.findall(r"\bv_mul_f32", assembly)) == 1
+
+
+def test_launch_bounds_count_waves(compile_translated):
+    source = b"__global__ void __launch_bounds__(256, 4) sixteen_waves_on_four_units() {}"
+    code = compile_translated(source, "-S", "-emit-llvm", "--cuda-device-only", "-o", "-").stdout
+    assert '"amdgpu-flat-work-group-size"="1,256"' in code
+    assert re.search(r'"amdgpu-waves-per-eu"="4[,"]', code)
+
+
 def test_what_would_mean_something_else_does_not_compile(compile_translated):
     source = b"""
         __global__ void edge(cudaSurfaceObject_t surface, float* out) {

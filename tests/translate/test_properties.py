@@ -28,10 +28,12 @@ FRAGMENTS = [
     *TWINS,
     *INERT,
     *LINE_ENDS,
-    *b"""warpSize __shfl_sync __CUDA_ARCH__ __CUDACC__ __HIPCC__ CUDA_VERSION CUresult cudaError_t CUdeviceptr cub
-    WarpScan thrust cuda CUFFT_LICENSE_ERROR atomicMax __launch_bounds__ __device__ float2 operator case int enum
-    struct namespace using typedef template defined asm wmma x 700 { } ( ) ; , : :: = == + * & < > << >> <<< >>> ##
-    . \\ " ' /* */ // R"( )" <cuda.h> \xef\xbb\xbf \x00""".split(),
+    *b"warpSize __shfl_sync __CUDA_ARCH__ __CUDACC__ __HIPCC__ CUDA_VERSION CUresult cudaError_t".split(),
+    *b"CUdeviceptr cub WarpScan thrust cuda CUFFT_LICENSE_ERROR atomicMax __launch_bounds__ float2".split(),
+    *b"__device__ operator case int enum struct namespace using typedef template defined asm wmma".split(),
+    *b'x 700 { } ( ) ; , : :: = == + * & < > << >> <<< >>> ## . \\ " \' /* */ // R"( )" <cuda.h>'.split(),
+    lexer.BYTE_ORDER_MARK,
+    b"\0",
     *(b"\n#" + name for name in b"if ifdef ifndef elif else endif define undef include error".split()),
     b'asm("mov.u32 %0, %laneid;" : "=r"(x));',
 ]

@@ -19,6 +19,11 @@ from hipgen.translate import Translator, prelude
         ("typedef cub::WarpReduce<int> WarpReduce;", "typedef hipgen_cub::WarpReduce<int> WarpReduce;"),
         ("namespace p = cub; p::WarpScan<int> s;", "namespace p = hipcub; hipgen_cub::WarpScan<int> s;"),
         ("using namespace cub; WarpScan<int> s;", "using namespace hipcub; hipgen_cub::WarpScan<int> s;"),
+        (
+            "int3 a{1}, b, c = {x, y}; f(int2{1}, d{1});",
+            "int3 a{1, 0, 0}, b, c = {x, y, 0}; f(int2{1, 0}, d{1});",
+        ),
+        ("float2 sums[N] = { 0.f }; float2 copy{other};", "float2 sums[N] = {  }; float2 copy{other};"),
         ("k<< <a, b>> >(x);", "k<<< a, b >>>(x);"),
         ("k < < < a, b >\n> > (x);", "k <<<   a, b \n >>> (x);"),
         ("k<<<f<g<h<int>> >(1), b>> >(x);", "k<<<f<g<h<int>> >(1), b >>>(x);"),

@@ -23,6 +23,7 @@ HIPGEN_EVERYWHERE float float_rounded_to_odd(double x) {
 // `value` is the result for the floats `a` and `b`. The pair form applies it to both members.
 #define HIPGEN_NARROW_BINARY(name, pair_name, value, T, Pair, widen, narrow, join, low, high) \
   HIPGEN_FALLBACK __device__ inline T name(T x, T y) {                                        \
+    _Pragma("clang fp contract(off)")                                                         \
     const float a = widen(x), b = widen(y);                                                   \
     return narrow(value);                                                                     \
   }                                                                                           \
@@ -55,6 +56,9 @@ HIPGEN_EVERYWHERE float float_rounded_to_odd(double x) {
 
 // The arguments: the type, its pair, to float, from float, make a pair, its low and its high member.
 #define HIPGEN_NARROW_FLOAT_FUNCTIONS(...)                                                        \
+  HIPGEN_NARROW_BINARY(__hadd_rn, __hadd2_rn, a + b, __VA_ARGS__) \
+  HIPGEN_NARROW_BINARY(__hsub_rn, __hsub2_rn, a - b, __VA_ARGS__) \
+  HIPGEN_NARROW_BINARY(__hmul_rn, __hmul2_rn, a * b, __VA_ARGS__) \
   HIPGEN_NARROW_BINARY(__hmax, __hmax2, fmaxf(a, b), __VA_ARGS__)                                 \
   HIPGEN_NARROW_BINARY(__hmin, __hmin2, fminf(a, b), __VA_ARGS__)                                 \
   HIPGEN_NARROW_BINARY(__hmax_nan, __hmax2_nan, a != a || b != b ? a + b : fmaxf(a, b), __VA_ARGS__) \

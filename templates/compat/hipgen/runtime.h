@@ -1,7 +1,7 @@
 // The C++ overloads and default arguments of CUDA's runtime API that HIP lacks.
 //
-// Each ends in a parameter pack that stays empty. That ranks it below a function or template of
-// the same form, which a later HIP or the project may have.
+// A parameter pack that stays empty ranks a template below a function or template of the same
+// form, which a later HIP or the project may have.
 #ifndef HIPGEN_RUNTIME_H
 #define HIPGEN_RUNTIME_H
 
@@ -79,6 +79,21 @@ HIPGEN_FALLBACK inline hipError_t hipEventCreate(hipEvent_t* event, unsigned fla
 
 HIPGEN_FALLBACK inline hipError_t hipStreamWaitEvent(hipStream_t stream, hipEvent_t event) {
   return hipStreamWaitEvent(stream, event, 0);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status) {
+  unsigned long long id;
+  return hipStreamGetCaptureInfo(stream, status, &id);
+}
+
+template <class T>
+inline hipError_t hipMemcpyToSymbolAsync(const T& symbol, const void* from, size_t size, size_t offset = 0) {
+  return hipMemcpyToSymbolAsync((const void*)&symbol, from, size, offset, hipMemcpyHostToDevice, nullptr);
+}
+
+template <class T>
+inline hipError_t hipMemcpyFromSymbolAsync(void* to, const T& symbol, size_t size, size_t offset = 0) {
+  return hipMemcpyFromSymbolAsync(to, (const void*)&symbol, size, offset, hipMemcpyDeviceToHost, nullptr);
 }
 
 HIPGEN_FALLBACK inline hipError_t hipMalloc3DArray(hipArray_t* array, const hipChannelFormatDesc* format,

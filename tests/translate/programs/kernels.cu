@@ -81,6 +81,7 @@ __global__ void narrow(half* h, half2* h2, nv_bfloat16* b, nv_bfloat162* b2, cuC
   atomicAdd(h2, __hmin2(h2[1], __ldg(h2 + 2)));
   atomicAdd(b, __hfma(b[1], __float2bfloat16_rn(2.f), hexp(b[2])) * b[3]);
   atomicAdd(b2, __hmul2(__floats2bfloat162_rn(1.f, float(b[4])), __ldg(b2 + 1)));
+  h[2] = __hmul_rn(h[0], h[1]);
   b[5] = b[6] < b[7] ? __hmax(b[6], b[7]) : -b[6];
   z[0] = z[1] * make_cuComplex(1, 2);
 }
@@ -89,6 +90,8 @@ __global__ void paint(cudaSurfaceObject_t surface) {
   surf2Dwrite(surf2Dread<float>(surface, 0, 0), surface, 4, 0, cudaBoundaryModeTrap);
 }
 
+__constant__ float table[4];
+
 using namespace std;
 
 int launch(float4* data, long long* wide, size_t count, int limit) {
@@ -96,6 +99,7 @@ int launch(float4* data, long long* wide, size_t count, int limit) {
   static_assert(is_same<decltype(::max(1.f, 2.0)), double>::value, "a float is not cut off");
   const unsigned narrowed[] = {count};
   hints<64> << <max(1, limit), 64 >> > (data, Tile{32}, wide);
+  cudaMemcpyToSymbolAsync(table, data, sizeof table);
   cudaFuncAttributes attributes;
   cudaFuncGetAttributes(&attributes, hints<64>);
   cudaFuncSetAttribute(hints<64>, cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutMaxShared);

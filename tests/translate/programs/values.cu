@@ -30,6 +30,9 @@ int main() {
   const nv_bfloat162 pair = __hmul2(__float2bfloat162_rn(1.5f), __floats2bfloat162_rn(1.5f, -2.f));
   EXPECT(__low2float(pair) == 2.25f && __high2float(pair) == -3.f);
 
+  const float4 first{2.f}, none = {0};
+  EXPECT(first.x == 2 && first.w == 0 && none.y == 0);
+
   char memory[16];
   CUdeviceptr address = (CUdeviceptr)memory;
   EXPECT((char*)(address + 2 * 3 + 1) == memory + 7);

@@ -1,0 +1,140 @@
+"""Builds NVIDIA's CUDA samples for gfx90a, unedited, and scores `hipgen report` against the outcome.
+
+    tools/rocm-root python benchmarks/cuda_samples.py SAMPLES FOLDER
+
+SAMPLES holds `Common` and `Samples` of cuda-samples 12.4, which Debian's nvidia-cuda-samples installs
+below /usr/share/doc/nvidia-cuda-toolkit/examples. FOLDER gets a copy and the build; a second run goes on
+from there. Nothing is run: there need be no GPU.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+SOURCE_SUFFIXES = {".c", ".cpp", ".cu", ".cuh", ".h", ".hpp"}
+# Graphics, and SDKs that are no part of this comparison.
+NEEDS_MORE = re.compile(
+    rb'#\s*include\s*[<"](?:GL/|GLES|EGL/|GLFW|helper_gl|vulkan|d3d|dynlink_d3d|cuda_d3d|cuda_gl|cudaEGL'
+    rb"|cuda_egl|npp|nvjpeg|helper_nvJ|mpi\.h|cudla|nvsci|nvmedia|nvvm)"
+)
+# The first has its own copy of the driver API and the second of Boost, and the third has no CUDA C++.
+LEFT_OUT = ("matrixMulDynlinkJIT", "interval", "7_libNVVM")
+# Such a sample may link, but would hand the runtime CUDA source, PTX or an NVIDIA binary.
+LOADS_NVIDIA_CODE = re.compile(rb"nvrtc\.h|nvrtc_helper\.h|\bcuModuleLoad|\bcuLinkAdd")
+CONFIG = 'name = "samples"\nexclude = ["Common/rendercheck_d3d*.cpp"]\n'
+
+
+class Outcome(NamedTuple):
+    sample: str
+    links: bool
+    loads_nvidia_code: bool
+    errors: list[str]  # the codes of the report's error findings
+
+    @property
+    def ported(self) -> bool:
+        return self.links and not self.loads_nvidia_code
+
+
+def mentions(folder: Path, pattern: re.Pattern[bytes]) -> bool:
+    sources = (path for path in folder.rglob("*") if path.suffix in SOURCE_SUFFIXES)
+    return any(pattern.search(path.read_bytes()) for path in sources)
+
+
+def select(samples: Path) -> list[str]:
+    return [
+        folder.relative_to(samples).as_posix()
+        for folder in sorted(samples.glob("Samples/*/*"))
+        if folder.is_dir()
+        and set(folder.parts[-2:]).isdisjoint(LEFT_OUT)
+        and not mentions(folder, NEEDS_MORE)
+    ]
+
+
+def copy(samples: Path, selection: list[str], tree: Path) -> None:
+    for folder in ["Common", *selection]:
+        if not (tree / folder).exists():
+            shutil.copytree(samples / folder, tree / folder, ignore=shutil.ignore_patterns("data", "doc"))
+    (tree / "hipgen.toml").write_text(CONFIG)
+
+
+def hipgen(*arguments: str | Path) -> list[str]:
+    return [sys.executable, "-m", "hipgen", *map(str, arguments)]
+
+
+def read_json(*arguments: str | Path) -> Any:
+    result = subprocess.run(hipgen(*arguments), capture_output=True, text=True, check=False)
+    if result.returncode > 1:
+        sys.exit(result.stderr)
+    return json.loads(result.stdout)
+
+
+def outcomes(tree: Path, selection: list[str]) -> list[Outcome]:
+    programs = [
+        file["path"] for file in read_json("scan", tree, "--json")["files"] if file["role"] == "program"
+    ]
+    findings = read_json("report", tree, "--format", "json", "--arch", "gfx90a")["findings"]
+    results = []
+    for sample in selection:
+        expected = sum(path.startswith(sample + "/") for path in programs)
+        built = [path for path in (tree / "build/rocm" / sample).rglob("*") if is_program(path)]
+        errors = {
+            finding["code"]
+            for finding in findings
+            if finding["level"] == "error" and finding["path"].startswith(sample + "/")
+        }
+        links = 0 < expected <= len(built)
+        results.append(Outcome(sample, links, mentions(tree / sample, LOADS_NVIDIA_CODE), sorted(errors)))
+    return results
+
+
+def is_program(path: Path) -> bool:
+    return path.is_file() and os.access(path, os.X_OK)
+
+
+def summarize(results: list[Outcome]) -> bool:
+    """Print the samples that need a look, and the totals. True if the project's goals are met."""
+    ported = [result for result in results if result.ported]
+    rest = [result for result in results if not result.ported]
+    foreseen = [result for result in rest if result.errors]
+    false_alarms = [result for result in ported if result.errors]
+    for result in [*rest, *false_alarms]:
+        state = "ported" if result.ported else "loads NVIDIA code" if result.links else "does not build"
+        print(f"{result.sample:68} {state:18} {', '.join(result.errors) or 'no error finding'}")
+    print(f"\nported: {len(ported)} of {len(results)}")
+    print(f"of the other {len(rest)}, with an error finding: {len(foreseen)}")
+    print(f"ported, yet with an error finding: {len(false_alarms)}")
+    return len(ported) >= 100 and len(foreseen) >= 0.9 * len(rest) and not false_alarms
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("samples", type=Path)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("-j", "--jobs", default=str(os.cpu_count()))
+    parser.add_argument("--no-build", action="store_true", help="score what FOLDER holds")
+    arguments = parser.parse_args()
+    selection = select(arguments.samples)
+    if not selection:
+        parser.error(f"{arguments.samples} has no Samples folder")
+    tree = arguments.folder
+    copy(arguments.samples, selection, tree)
+    if not arguments.no_build:
+        options = ["--backend", "rocm", "--arch", "gfx90a", "--keep-going", "-j", arguments.jobs]
+        print(f"building {len(selection)} samples; the log is {tree / 'build.log'}", file=sys.stderr)
+        with open(tree / "build.log", "w") as log:
+            subprocess.run(hipgen("build", tree, *options), stdout=log, stderr=log, check=False)
+    return 0 if summarize(outcomes(tree, selection)) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
