@@ -13,7 +13,7 @@ from hipgen.mirror import Mirror, Request
 from hipgen.mirror.update import origin_from, update
 from hipgen.project import Project, load
 from hipgen.render import render, shipped_mirror
-from hipgen.render.top_files import TopFiles, inspect_top_files
+from hipgen.render.top_files import inspect_top_files
 from hipgen.state import Outcome
 from hipgen.summary import summarise
 from hipgen.watch import Signature, listing
@@ -35,7 +35,10 @@ def compute(root: Path, tracked: Collection[str] | None) -> Result:
     present = [path for folder in _own_folders(project) for path in changes.files_below(project.root, folder)]
     unfinished = [path for path in (*present, *project.watch.folders[""]) if path.endswith(write.UNFINISHED)]
     found = changes.compare(project.root, files, {*present, layout.CMAKE_PRESETS}.difference(unfinished))
-    return Result(project, files, found, unfinished, _outcome(project, top))
+    diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics)
+    return Result(
+        project, files, found, unfinished, Outcome(summarise(project, top), diagnostics, sorted(files))
+    )
 
 
 def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
@@ -59,10 +62,6 @@ def _own_folders(project: Project) -> list[str]:
     earlier = [path for path in skipped if os.path.isfile(f"{project.root}/{path}/{layout.SHIPPED_MARK}")]
     mirror = project.settings.rocm.mirror
     return [layout.GENERATED, *earlier, *([mirror] if mirror else [])]
-
-
-def _outcome(project: Project, top: TopFiles) -> Outcome:
-    return Outcome(summarise(project, top), (*project.scan.diagnostics, *project.plan.diagnostics))
 
 
 def _update_build_mirror(project: Project) -> dict[str, Signature]:

@@ -20,6 +20,7 @@ class Outcome(NamedTuple):
 
     summary: Sequence[str]
     diagnostics: Sequence[Diagnostic]
+    generated: Sequence[str]
 
 
 def path(root: str) -> str:
@@ -39,7 +40,7 @@ def dump(
     mirror: Mapping[str, Signature] | None,
 ) -> bytes:
     folders = {folder: digest(names) for folder, names in watch.folders.items()}
-    said = list(outcome.summary), [tuple(diagnostic) for diagnostic in outcome.diagnostics]
+    said = list(outcome.summary), [tuple(diagnostic) for diagnostic in outcome.diagnostics], outcome.generated
     return cache.dump(_key(watch.root), (watch.files, folders, files, untracked, mirror, said))
 
 
@@ -48,7 +49,7 @@ def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) 
     stored = cache.load(path(root), _key(root))
     if stored is None:
         return None
-    seen, folders, files, untracked, mirror, (summary, diagnostics) = stored
+    seen, folders, files, untracked, mirror, (summary, diagnostics, generated) = stored
     if tracked is None:
         same_files = not untracked
     else:
@@ -60,4 +61,4 @@ def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) 
             return None
     if any(digest(listing(f"{root}/{folder}")) != before for folder, before in folders.items()):
         return None
-    return Outcome(summary, [Diagnostic._make(values) for values in diagnostics])
+    return Outcome(summary, [Diagnostic._make(values) for values in diagnostics], generated)

@@ -28,6 +28,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog) -> Plan:
     symbols = Symbols(scan.tree, [path for path, file in scan.files.items() if file.role != "header"])
     usage = Usage(scan.tree, catalog)
     grouping = Grouping(scan, config, symbols)
+    warnings.refuse_equal_names(grouping.groups, config)
     mainless = [group for group in grouping.groups if _cannot_start(group, scan, usage, catalog)]
     groups = {group.name: group for group in grouping.groups if group not in mainless}
     links = dependencies(grouping, scan, config, symbols)

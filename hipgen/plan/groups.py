@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hipgen.patterns import Patterns
 from hipgen.plan import target_names
 from hipgen.plan.model import LIBRARY_TYPES, Group, TargetType
+from hipgen.plan.modules import binding_owners
 from hipgen.plan.ownership import headers_of, private_sources
 from hipgen.plan.symbols import Symbols
 from hipgen.scan import Scan, naming
@@ -51,7 +52,7 @@ class Grouping:
         if name in target_names.RESERVED:
             raise self._config.error(key, "has a name that CMake keeps for itself", "choose another")
         starts = {path: kind for path in sources if (kind := self._type_of(path))}
-        kind = settings.type or next(iter(starts.values()), "library")
+        kind = settings.type or _suggested_type(sources, starts)
         if kind == "library":  # a folder's tests and programs stay targets of their own
             sources = [path for path in sources if path not in starts]
         mains = [path for path in sources if self._scan.files[path].has_main]
@@ -75,6 +76,12 @@ class Grouping:
         for source, program in owners.items():
             owned[program].append(source)
             self.placements[source] = f"{program} is the only program of its folder"
+        modules = [path for path, kind in starts.items() if kind == "module"]
+        unowned = [path for path in loose if path not in owners]
+        for source, module in binding_owners(unowned, modules, self._scan.tree).items():
+            owners[source] = module
+            owned[module].append(source)
+            self.placements[source] = f"it has Python bindings, and {module} is the nearest module"
         yield from self._executables(starts, owned)
 
         rest = [path for path in loose if path not in owners]
@@ -131,6 +138,14 @@ class Grouping:
             name = target_names.from_path(self._project, f"{folder}/test-support".lstrip("/"))
             self.support_folders[name] = folder
             yield Group(name, "support", tuple(sources))
+
+
+def _suggested_type(sources: list[str], starts: dict[str, TargetType]) -> TargetType:
+    """Tests that lie among other sources do not make those a test."""
+    only_for_tests = all(
+        path in starts or naming.test_folder(naming.parse(path)) is not None for path in sources
+    )
+    return next((kind for kind in starts.values() if kind != "test" or only_for_tests), "library")
 
 
 def is_library(group: Group) -> bool:

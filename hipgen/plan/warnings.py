@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hipgen.diagnostics import Diagnostic
 from hipgen.errors import InputError
-from hipgen.plan.model import Target
+from hipgen.plan.model import Group, Target
 from hipgen.scan import Scan
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_outside, join
@@ -37,7 +37,7 @@ def _refuse_name(path: str) -> None:
         )
 
 
-def refuse_equal_names(targets: Sequence[Target], config: Config) -> None:
+def refuse_equal_names(targets: Sequence[Target] | Sequence[Group], config: Config) -> None:
     seen = set()
     for target in targets:
         if target.name in seen:

@@ -14,6 +14,7 @@ from hipgen.scan.outline import Outline, outline
 from hipgen.translate.ownership import own_names
 
 Names = tuple[str, ...]
+Words = frozenset[bytes]
 # Plain tuples, so that facts go to the cache and between processes without conversion.
 Include = tuple[str, bool, int, str]  # spelling, in angle brackets, line, guard
 
@@ -38,12 +39,10 @@ _EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__
 class Vocabulary:
     """The words that say something about a file."""
 
-    def __init__(
-        self, *, cuda: frozenset[bytes], hip: frozenset[bytes], translated: frozenset[bytes]
-    ) -> None:
-        self.cuda, self.hip, self.translated = cuda, hip, translated
+    def __init__(self, *, cuda: Words, hip: Words, translated: Words, reported: Words) -> None:
+        self.cuda, self.hip, self.translated, self.watched = cuda, hip, translated, translated | reported
         self._all = {_BENCHMARK_MAIN}.union(
-            cuda, hip, translated, _TEST_MACROS, _MODULE_MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES
+            cuda, hip, self.watched, _TEST_MACROS, _MODULE_MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES
         )
 
     def among(self, code: bytes) -> set[bytes]:
@@ -68,6 +67,7 @@ class Facts(NamedTuple):
     maybe_device_code: bool = False
     needs_device_link: bool = False
     openmp_pragmas: bool = False
+    watched: Names = ()  # the words that the report may have something to say about
     own_defined: Names = ()
     own_declared: Names = ()
     exports: Names = ()
@@ -119,6 +119,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         openmp_pragmas=any(
             line.name == b"pragma" and line.rest.split()[:1] == [b"omp"] for line, _ in branches.directives
         ),
+        watched=_names((sure_words | unsure_words) & vocabulary.watched),
         own_defined=tuple(sorted(defined)),
         own_declared=tuple(sorted(declared)),
         exports=_names(shape.exports),

@@ -11,6 +11,7 @@ from hipgen.diagnostics import Diagnostic
 from hipgen.errors import InputError
 from hipgen.names.table import TORCH, USER, NameTable
 from hipgen.parallel import map_files
+from hipgen.report.knowledge import watched_words
 from hipgen.scan.facts import Facts, Vocabulary, extract
 from hipgen.scan.naming import HEADER_EXTENSIONS
 from hipgen.translate import Translator
@@ -47,6 +48,7 @@ class Reader:
             ),
             hip=frozenset(name.encode() for name in table.hip_names - table.names.keys() if len(name) > 6),
             translated=Translator(table).known_names,
+            reported=frozenset(watched_words()),
         )
         self._stored: dict[str, tuple[Signature, Any]] = cache.load(cache_file, self.key) or {}
         self._current: dict[str, tuple[Signature, Any]] = {}

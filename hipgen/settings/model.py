@@ -8,6 +8,7 @@ from typing import Literal
 
 from hipgen.settings import checks
 from hipgen.settings.matrix import MatrixSettings
+from hipgen.settings.python import PythonSettings
 from hipgen.settings.report import ReportSettings
 from hipgen.settings.schema import SettingError, option, required
 
@@ -132,8 +133,11 @@ class LibrarySettings:
     define: str = option("", "The macro that says it was found; `<NAME>_HAS_<KEY>`.", checks.identifier)
     headers: Strings = option((), "The includes that mean it; `name/` covers a folder.", checks.header)
     package: str = option("", "The CMake package that provides it.", checks.name)
+    components: Strings = option((), "That package's components.", checks.name)
     targets: Strings = option((), "That package's targets to link.", checks.cmake_target)
     files: Strings = option((), "Without a package: the libraries to link, as in `-lNAME`.", checks.name)
+    requires: Strings = option((), "The keys of the libraries that it needs in turn.", checks.identifier)
+    twin: str = option("", "The key of the library that translated code uses instead.", checks.identifier)
     prefixes: Strings = option((), "How its function names start.", checks.identifier)
     backends: tuple[Backend, ...] = option((), "The backends that have it; all by default.")
     install: str = option("", "How to install it, for the message when it is missing.")
@@ -152,6 +156,7 @@ class Settings(Options):
     targets: Mapping[str, TargetSettings] = option(dict, "Targets that you name.", checks.name)
     libraries: Mapping[str, LibrarySettings] = option(dict, "How libraries are linked.", checks.identifier)
     probes: tuple[Probe, ...] = option((), "Defines that depend on the toolkit at hand.")
+    python: PythonSettings = option(PythonSettings, "Python extension modules.")
     report: ReportSettings = option(ReportSettings, "What `hipgen report` looks for.")
     matrix: MatrixSettings = option(MatrixSettings, "The jobs of `hipgen matrix`.")
 
