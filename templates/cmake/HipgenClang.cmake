@@ -9,28 +9,17 @@ function(_hipgen_find_clang backend)
     "${root}/lib/llvm/bin/clang++" "${root}/lib/llvm/bin/clang++.exe" "${root}/llvm/bin/clang++"
     "${root}/bin/clang++.exe")
   set(hipcc_ERROR "")
+  set(flags "")
   if(NOT clang AND EXISTS "${root}/bin/hipcc")
     # A distribution keeps Clang elsewhere, and only its hipcc knows which one and with what flags.
-    _hipgen_run(hipcc env -u HIP_PATH -u ROCM_PATH HIP_PLATFORM=amd HIPCC_VERBOSE=1
+    _hipgen_run(hipcc env -u HIP_PATH "ROCM_PATH=${root}" HIP_PLATFORM=amd HIPCC_VERBOSE=1
       "${root}/bin/hipcc" --offload-arch=gfx900 --version -c query.hip)
-    set(flags "")
     if(hipcc_OUTPUT MATCHES "hipcc-cmd: ([^\n]+)")
       separate_arguments(flags UNIX_COMMAND "${CMAKE_MATCH_1}")
       list(POP_FRONT flags clang)
-      list(FILTER flags INCLUDE REGEX "^--(hip-version|hip-path|rocm-path|hip-device-lib-path)=")
-    endif()
-  else()
-    set(flags "--rocm-path=${root}")
-    _hipgen_first_existing(bitcode "${root}/amdgcn/bitcode" "${root}/lib/llvm/amdgcn/bitcode")
-    if(bitcode)
-      list(APPEND flags "--hip-device-lib-path=${bitcode}")
+      list(FILTER flags INCLUDE REGEX "^--(hip-version|hip-device-lib-path)=")
     endif()
   endif()
-  if(UNIX)
-    # GCC links position-independent programs by default, and not every Clang compiles for that.
-    list(APPEND flags -fPIC)
-  endif()
-  _hipgen_fact(ROCM FLAGS "${flags}")
 
   _hipgen_chosen_compiler(chosen setting HIP)
   if(chosen MATCHES "hipcc[^/]*$")
@@ -53,12 +42,36 @@ function(_hipgen_find_clang backend)
   _hipgen_run(query "${clang}" --version)
   if(query_OUTPUT MATCHES "clang version ([0-9]+\\.[0-9]+\\.[0-9]+)")
     _hipgen_fact(ROCM COMPILER_VERSION ${CMAKE_MATCH_1})
+    _hipgen_record_clang_flags("${clang}" ${CMAKE_MATCH_1} "${flags}")
     return()
   elseif(NOT query_ERROR)
     set(query_ERROR "it is not Clang")
   endif()
   _hipgen_problem(ROCM broken-compiler "${clang} does not work: ${query_ERROR}"
     "reinstall it, or name another with -DCMAKE_HIP_COMPILER=<clang++> or HIPCXX")
+endfunction()
+
+# Every folder is named, or Clang would follow a ROCM_PATH or HIP_PATH left over from another ROCm.
+function(_hipgen_record_clang_flags clang version hipcc_flags)
+  set(root "${HIPGEN_ROCM_ROOT}")
+  set(flags "--rocm-path=${root}" ${hipcc_flags})
+  if(version VERSION_GREATER_EQUAL 16)  # older ones do not read HIP_PATH, and fail on Debian with this flag
+    list(APPEND flags "--hip-path=${root}")
+  endif()
+  if(NOT flags MATCHES "--hip-device-lib-path=" AND "$ENV{HIP_DEVICE_LIB_PATH}" STREQUAL "")
+    _hipgen_run(query "${clang}" -print-resource-dir)
+    string(STRIP "${query_OUTPUT}" resources)
+    _hipgen_first_existing(bitcode "${root}/amdgcn/bitcode" "${root}/lib/llvm/amdgcn/bitcode"
+      "${resources}/amdgcn/bitcode" "${resources}/lib/amdgcn/bitcode")
+    if(bitcode)
+      list(APPEND flags "--hip-device-lib-path=${bitcode}")
+    endif()
+  endif()
+  if(UNIX)
+    # GCC links position-independent programs by default, and not every Clang compiles for that.
+    list(APPEND flags -fPIC)
+  endif()
+  _hipgen_fact(ROCM FLAGS "${flags}")
 endfunction()
 
 # Step: settles ARCHITECTURES, and compiles a kernel.

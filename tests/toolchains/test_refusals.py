@@ -56,6 +56,15 @@ def test_rocm_architectures(scratch, tmp_path):
         assert (facts["PROBLEM"], facts["REMEDY"]) == ("unsupported-architecture", remedy)
 
 
+@pytest.mark.parametrize(
+    "prefix",
+    [pytest.param((), marks=pytest.mark.rocm), pytest.param(IN_ROCM_ROOT, marks=pytest.mark.rocm_root)],
+)
+def test_variables_left_over_from_another_rocm_do_no_harm(scratch, prefix):
+    stale = {"ROCM_PATH": "/opt/rocm-0", "HIP_PATH": "/opt/rocm-0/hip", "HIP_PLATFORM": "nvidia"}
+    assert attempt(scratch, "ROCM", prefix=prefix, env=stale)["REASON"] == ""
+
+
 @pytest.mark.rocm
 def test_hipcc_as_the_compiler(scratch):
     facts = attempt(scratch, "ROCM", env={"HIPCXX": "hipcc"})

@@ -122,7 +122,10 @@ def test_the_windows_hip_sdk(scratch, tmp_path, script, bare):
     )
     facts = scratch.search(without_path(body), *bare, env={"ProgramFiles": str(programs)})
     assert (facts["ROCM_COMPILER"], facts["DEVICES"]) == (f"{sdk}/bin/clang++.exe", "gfx1100")
-    assert facts["ROCM_FLAGS"] == f"--rocm-path={sdk};--hip-device-lib-path={sdk}/amdgcn/bitcode"
+    assert (
+        facts["ROCM_FLAGS"]
+        == f"--rocm-path={sdk};--hip-path={sdk};--hip-device-lib-path={sdk}/amdgcn/bitcode"
+    )
     assert facts["ROCM_REMEDY"] == f'cmake --fresh -G Ninja "-DCMAKE_CXX_COMPILER={sdk}/bin/clang++.exe"'
 
     older = {"ProgramFiles": str(programs), "HIP_PATH": f"{programs}/AMD/ROCm/5.7/"}
