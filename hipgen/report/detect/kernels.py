@@ -1,0 +1,51 @@
+"""What kernels do that AMD's cannot: launch other kernels and call the runtime. And their launch bounds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hipgen.names import NameTable
+from hipgen.report.detect.assembly import runs_on_device_only
+from hipgen.report.detect.subject import Subject
+from hipgen.report.model import Site
+from hipgen.report.view import View, function_name
+from hipgen.translate.text import next_token
+
+WORDS = frozenset({"__launch_bounds__", "__maxnreg__"})
+LAUNCH = re.compile(rb"<<(?<!<<<)(?<!operator<<)\s*<(?!<)")
+
+_RUNTIME_FUNCTION = re.compile(r"cuda[A-Z]\w+(?<!_t)")
+
+
+def sites(subject: Subject, table: NameTable) -> Iterator[Site]:
+    if not subject.is_hip:
+        yield from _bounds(subject)
+    if subject.facts.needs_device_link:
+        view = subject.original
+        for launch in LAUNCH.finditer(view.code):
+            yield from _on_device(view, launch.start(), "launches a kernel")
+        for word in view.words(filter(_RUNTIME_FUNCTION.fullmatch, subject.words & table.names.keys())):
+            if next_token(view.code, word.end) == b"(" and word.text != b"cudaExtent":
+                yield from _on_device(view, word.start, f"calls {word.text.decode()}")
+
+
+def _on_device(view: View, offset: int, action: str) -> Iterator[Site]:
+    function = view.function_around(offset)
+    if function and runs_on_device_only(function.head) and not view.in_directive(offset):
+        name = function_name(function.head) or "device code"
+        message = f"{name} {action} on the GPU, and ROCm has no dynamic parallelism"
+        yield Site(view.place(offset), "dynamic-parallelism", "error", message, device_only=True)
+
+
+def _bounds(subject: Subject) -> Iterator[Site]:
+    words = subject.words & WORDS
+    for word in subject.original.words(words) if words else ():
+        view = subject.original
+        if word.text == b"__maxnreg__":
+            message = "__maxnreg__ is dropped: AMD's compiler chooses the registers"
+        elif len(view.arguments(view.code.find(b"(", word.end) + 1)) > 1:
+            message = "blocks per multiprocessor are converted to HIP's waves per SIMD unit, by estimate"
+        else:
+            continue
+        yield Site(view.place(word.start), "launch-bounds", "note", message, device_only=True)

@@ -1,0 +1,116 @@
+"""What the include graph says about macros, whatever the `#if` around each include."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from hipgen.graph import Graph
+from hipgen.project import Project
+from hipgen.report.expressions import UNDEFINED, Macro
+from hipgen.report.knowledge import knowledge
+from hipgen.report.units import Unit
+from hipgen.resources import DATA
+from hipgen.scan.tree import Edge
+
+# A set of units, as the bits of their indices.
+Units = int
+
+_CONFIGURES = re.compile(r"(?i)config|macros|version|defs|options|settings|features")
+_FIRST_WORD = re.compile(r"[A-Za-z0-9]+")
+
+
+class Includes:
+    def __init__(self, project: Project, units: Sequence[Unit]) -> None:
+        self._project, self.tree = project, project.scan.tree
+        self.compiled: dict[str, Units] = defaultdict(int)
+        for index, unit in enumerate(units):
+            self.compiled[unit.path] |= 1 << index
+        self.units = self._units_by_file()
+        self._around: dict[tuple[str, ...], set[str]] = {}
+        self._foreign: dict[str, Units] = {}
+
+    def _units_by_file(self) -> dict[str, Units]:
+        """The units that may include each file."""
+        graph, found = self.tree.includes, dict(self.compiled)
+        for component in reversed(graph.components()):
+            units = 0
+            for path in component:
+                units |= found.get(path, 0)
+            for path in component if units else ():
+                found[path] = units
+                for included in graph.edges[path]:
+                    found[included] = found.get(included, 0) | units
+        return found
+
+    @cached_property
+    def includers(self) -> Mapping[str, list[tuple[str, Edge]]]:
+        found: dict[str, list[tuple[str, Edge]]] = {path: [] for path in self.units}
+        for path in sorted(self.units):
+            for edge in self.tree.edges[path]:
+                if edge.path:
+                    found[edge.path].append((path, edge))
+        return found
+
+    @cached_property
+    def _upwards(self) -> Graph:
+        return Graph({path: [includer for includer, _ in found] for path, found in self.includers.items()})
+
+    def around(self, paths: tuple[str, ...]) -> set[str]:
+        """These files, and all that include one of them, directly or not."""
+        if paths not in self._around:
+            self._around[paths] = self._upwards.reach(paths)
+        return self._around[paths]
+
+    @cached_property
+    def _definers(self) -> Mapping[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.units:
+            for macro in self.tree.facts[path].macros:
+                found[macro].append(path)
+        return found
+
+    def definers(self, macro: str) -> tuple[str, ...]:
+        return tuple(self._definers.get(macro, ()))
+
+    def units_with(self, paths: Sequence[str]) -> Units:
+        found = 0
+        for path in paths:
+            found |= self.units[path]
+        return found
+
+    def outside(self, name: str, units: Units) -> Macro | None:
+        """A macro that neither the tree nor the command line defines, though another header may."""
+        patterns = knowledge()["macros"]
+        if re.fullmatch(patterns["absent"], name, re.VERBOSE):
+            return UNDEFINED
+        is_the_projects = name in self._definers and not name.startswith(("__", "HIP"))
+        if not is_the_projects and re.fullmatch(patterns["unknown"], name, re.VERBOSE):
+            return None
+        prefixes = self._foreign_prefixes
+        if name not in self._foreign:
+            given = (found for prefix, found in prefixes.items() if name.upper().startswith(prefix))
+            self._foreign[name] = 0
+            for found in given:
+                self._foreign[name] |= found
+        return None if self._foreign[name] & units else UNDEFINED
+
+    @cached_property
+    def _foreign_prefixes(self) -> Mapping[str, Units]:
+        """How the macros of unseen headers start: <boost/any.hpp> has BOOST_, and a config.h anything."""
+        lines = (DATA / "system-headers.txt").read_text(encoding="utf-8").splitlines()
+        system = {name for line in lines if not line.startswith("#") for name in line.split()}
+        includers: dict[str, Units] = defaultdict(int)
+        for path, units in self.units.items():
+            for edge in self.tree.outside_includes[path]:
+                includers[edge.spelling] |= units
+        found: dict[str, Units] = defaultdict(int)
+        for spelling, units in includers.items():
+            first = _FIRST_WORD.search(spelling)
+            is_system = spelling in system or spelling.partition("/")[0] + "/" in system
+            if first and not is_system and self._project.scan.table.header(spelling) is None:
+                is_config = _CONFIGURES.search(spelling) and not self._project.catalog.of_header(spelling)
+                found["" if is_config else first[0].upper()] |= units
+        return found

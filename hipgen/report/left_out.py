@@ -1,0 +1,79 @@
+"""Findings about what ROCm targets do not compile: cuDNN files without a twin, and the exclusions."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from hipgen.diagnostics import Level
+from hipgen.patterns import Patterns
+from hipgen.plan.availability import NO_MIOPEN_TWIN
+from hipgen.project import Project
+from hipgen.report.aim import release
+from hipgen.report.codes import load_codes
+from hipgen.report.files import Files
+from hipgen.report.model import Finding, Proposal
+from hipgen.report.view import View
+from hipgen.settings.model import GPU_BACKENDS
+from hipgen.settings.schema import Key
+
+_CUDNN_CALL = re.compile(rb"\bcudnn[A-Z]\w*\s*\(")
+_SPECIAL_IN_PATTERNS = re.compile(r"[\\*?\[\]]| $")
+
+
+def about_setting(project: Project, key: Key, code: str, message: str) -> Finding:
+    _, level, remedy = load_codes()[code]
+    found = project.config.diagnostic(level, key, message, remedy, code)
+    return Finding(found.path, found.line, level, code, found.message, remedy)
+
+
+def without_miopen(project: Project, files: Files) -> Iterator[Finding]:
+    """A library builds without such a file and lacks what it does; a program is not built at all."""
+    for path, why in project.plan.left_out["rocm"].items():
+        if why != NO_MIOPEN_TWIN:
+            continue
+        is_program = project.scan.files[path].role == "program"
+        level: Level = "error" if is_program else "warning"
+        twin = "_miopen".join(path.rpartition("/")[2].rsplit("_cudnn", 1))
+        message = (
+            f"ROCm has no cuDNN, so {'this program is not built' if is_program else 'this file is left out'}"
+        )
+        remedy = f"write {twin} beside it or in hip/, or accept the gap with [[rocm.exclude]]"
+        line = files.ask(path, "first cuDNN call", lambda subject: _first_call(subject.original))
+        yield Finding(path, line, level, "cudnn", message, remedy, frozenset({path}))
+
+
+def _first_call(view: View) -> int:
+    call = _CUDNN_CALL.search(view.code)
+    return view.line(call.start()) if call else 1
+
+
+def about_exclusions(project: Project, if_compiled: Sequence[Finding]) -> Iterator[Finding]:
+    """`if_compiled` are the findings that the excluded sources would have."""
+    sources = {path: file for path, file in project.scan.files.items() if file.role != "header"}
+    hindered = {path for finding in if_compiled if finding.level != "note" for path in finding.sources}
+    for backend in GPU_BACKENDS:
+        for index, exclusion in enumerate(project.settings.gpu(backend).exclude):
+            key, patterns = (backend, "exclude", index), Patterns(exclusion.paths)
+            matched = [path for path in sources if path in patterns]
+            if not matched:
+                yield about_setting(project, key, "unused-exclusion", "matches no source")
+                continue
+            aimed = release(project.settings.report.rocm_version)
+            applies = backend == "rocm" and (not exclusion.below or aimed < release(exclusion.below))
+            if applies and hindered.isdisjoint(matched) and not any("_cudnn" in path for path in matched):
+                what = matched[0] if len(matched) == 1 else f"any of its {len(matched)} sources"
+                yield about_setting(project, key, "stale-exclusion", f"has no known blocker in {what}")
+
+
+def proposals(findings: Sequence[Finding]) -> Iterator[Proposal]:
+    """Entries that would leave out every source with an error, one for each combination of causes."""
+    causes: dict[str, set[str]] = defaultdict(set)
+    for finding in findings:
+        for source in finding.sources if finding.blocks else ():
+            causes[source].add(load_codes()[finding.code].title)
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for source, titles in sorted(causes.items()):
+        by_reason["; ".join(sorted(titles))].append("/" + _SPECIAL_IN_PATTERNS.sub(r"\\\g<0>", source))
+    return (Proposal(tuple(paths), reason) for reason, paths in sorted(by_reason.items()))

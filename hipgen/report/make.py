@@ -1,0 +1,79 @@
+"""Makes the report of a project."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from hipgen.project import Project
+from hipgen.report import left_out
+from hipgen.report.aim import aim_of
+from hipgen.report.analysis import Analysis
+from hipgen.report.files import Files
+from hipgen.report.model import LEVELS, Finding, Report, Status, TargetState, ZludaGap
+from hipgen.report.suppression import suppressed
+from hipgen.report.units import Unit, units_of
+
+
+def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Report, Mapping[str, bytes]]:
+    """Also gives the cache files that are worth storing. Writes nothing."""
+    aim = aim_of(project.settings, architectures)
+    units, files = units_of(project), Files(project, aim)
+    compiled, if_compiled = Analysis(project, units, aim, files).findings()
+    found = [
+        *compiled,
+        *left_out.without_miopen(project, files),
+        *left_out.about_exclusions(project, if_compiled),
+    ]
+    findings = tuple(sorted(suppressed(sorted(found, key=_order), project, files), key=_order))
+    concerns: dict[str, list[int]] = defaultdict(list)
+    for index, finding in enumerate(findings):
+        for source in finding.sources if finding.level != "note" and not finding.suppressed_by else ():
+            concerns[source].append(index)
+    sources = sorted({unit.path for unit in units if unit.target}.union(concerns))
+    report = Report(
+        name=project.settings.name,
+        rocm_version=aim.rocm_version,
+        architectures=aim.targets,
+        findings=findings,
+        targets=tuple(_targets(project, units, findings, concerns)),
+        sources={path: _status([findings[index] for index in concerns[path]]) for path in sources},
+        proposals=tuple(left_out.proposals(findings)),
+        zluda=(),
+    )
+    return report, files.caches()
+
+
+def zluda_gaps(project: Project) -> tuple[ZludaGap, ...]:
+    """The libraries of the CUDA build that ZLUDA does not have in full."""
+    from hipgen.doctor import zluda
+
+    needs = project.plan.needs("cuda")
+    return tuple(
+        ZludaGap(
+            key, gap, zluda.describe_gap(project.catalog[key].title, gap), needs[key].path, needs[key].line
+        )
+        for key, gap in zluda.zluda_gaps(needs).items()
+    )
+
+
+def _order(finding: Finding) -> tuple[str, int, int, str]:
+    return finding.path, finding.line, LEVELS.index(finding.level), finding.code
+
+
+def _status(findings: Sequence[Finding]) -> Status:
+    return "blocked" if any(finding.blocks for finding in findings) else "check" if findings else "ready"
+
+
+def _targets(
+    project: Project, units: Sequence[Unit], findings: Sequence[Finding], concerns: Mapping[str, list[int]]
+) -> Iterator[TargetState]:
+    own: dict[str, set[int]] = {}
+    for unit in units:
+        own.setdefault(unit.target, set()).update(concerns.get(unit.path, ()))
+    statuses = {name: _status([findings[index] for index in indices]) for name, indices in own.items()}
+    for target in project.plan.on("rocm"):
+        if target.name in own:
+            through = tuple(name for name in target.depends if statuses.get(name) == "blocked")
+            status = "blocked" if through else statuses[target.name]
+            yield TargetState(target.name, target.type, status, tuple(sorted(own[target.name])), through)

@@ -1,0 +1,92 @@
+"""What a report consists of."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from hipgen.diagnostics import Diagnostic, Level
+
+LEVELS: tuple[Level, ...] = ("error", "warning", "note")
+Status = Literal["blocked", "check", "ready"]
+STATUSES: tuple[Status, ...] = ("blocked", "check", "ready")
+
+
+class Place(NamedTuple):
+    """A line, and what must hold for its code to be compiled besides the `#if` around it."""
+
+    line: int
+    macro: str = ""  # it is in this macro's body
+    function: str = ""  # it is in this function, which is dropped unless something names it
+    calls: tuple[tuple[str, int], ...] = ()  # it is this argument of these calls, which may be macros
+
+
+class Site(NamedTuple):
+    """Something in one file that matters if ROCm compiles it."""
+
+    place: Place
+    code: str
+    level: Level
+    message: str
+    subject: str = ""  # the name, `<header>` or `asm INSTRUCTION` that it is about
+    device_only: bool = False  # only the compiler's pass for the GPU minds it
+    needs_caller: bool = False  # harmless in a function that nothing calls
+    proofs: tuple[int, ...] = ()  # if any: an error only where one of these lines is compiled too
+
+
+class Finding(NamedTuple):
+    path: str
+    line: int
+    level: Level
+    code: str
+    message: str
+    remedy: str
+    sources: frozenset[str] = frozenset()  # the compiled files that it concerns
+    suppressed_by: Literal["", "comment", "config"] = ""
+    reason: str = ""  # why it is suppressed
+    excerpt: str = ""  # the text of its line
+
+    @property
+    def blocks(self) -> bool:
+        return self.level == "error" and not self.suppressed_by
+
+    @property
+    def diagnostic(self) -> Diagnostic:
+        return Diagnostic(self.path, self.line, self.level, self.code, self.message, self.remedy)
+
+
+class TargetState(NamedTuple):
+    name: str
+    type: str
+    status: Status
+    findings: tuple[int, ...]  # indices of the errors and warnings in its own sources
+    blocked_through: tuple[str, ...]  # the blocked libraries that it links
+
+
+class Proposal(NamedTuple):
+    """An entry for `[[rocm.exclude]]`."""
+
+    paths: tuple[str, ...]
+    reason: str
+
+
+class ZludaGap(NamedTuple):
+    library: str
+    support: str
+    message: str
+    path: str
+    line: int
+
+
+class Report(NamedTuple):
+    name: str
+    rocm_version: str
+    architectures: tuple[str, ...]
+    findings: tuple[Finding, ...]  # by file and line, with the suppressed ones
+    targets: tuple[TargetState, ...]
+    sources: Mapping[str, Status]  # every file that ROCm targets compile
+    proposals: tuple[Proposal, ...]
+    zluda: tuple[ZludaGap, ...]
+
+    def count(self, level: Level) -> int:
+        return sum(finding.level == level and not finding.suppressed_by for finding in self.findings)

@@ -1,0 +1,156 @@
+"""Which units really compile a place: through includes, `#if` branches, macros and calls."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hipgen.report.expressions import OPAQUE, UNDEFINED, Macro
+from hipgen.report.files import Files
+from hipgen.report.includes import Includes, Units
+from hipgen.report.model import Place
+from hipgen.report.preprocessor import MAYBE, SURELY, Preprocessor
+
+_LONGEST_CHAIN = 12  # of macros or functions that use each other; beyond that they count as used
+_WORTH_ASKING_EACH = 64  # units
+
+
+class Reach(NamedTuple):
+    sure: Units = 0
+    possible: Units = 0  # with the sure ones
+
+    def both(self, other: Reach) -> Reach:
+        return Reach(self.sure & other.sure, self.possible & other.possible)
+
+    def either(self, other: Reach) -> Reach:
+        return Reach(self.sure | other.sure, self.possible | other.possible)
+
+    def without(self, other: Reach) -> Reach:
+        return Reach(self.sure & ~other.possible, self.possible & ~other.sure)
+
+    def where(self, taken: int) -> Reach:
+        return self if taken == SURELY else Reach(0, self.possible if taken == MAYBE else 0)
+
+
+def each_unit(units: Units) -> Iterator[int]:
+    while units:
+        lowest = units & -units
+        yield lowest.bit_length() - 1
+        units ^= lowest
+
+
+class Tracer:
+    """Follows one compilation."""
+
+    def __init__(self, preprocessor: Preprocessor, includes: Includes, files: Files) -> None:
+        self.preprocessor, self._includes, self._files = preprocessor, includes, files
+        self._reached: dict[str, Reach] = {}
+        self._used: dict[tuple[str, str, bool], Reach] = {}
+        self._single: dict[int, Preprocessor] = {}
+        self._depth = 0
+
+    def line(self, path: str, line: int) -> Reach:
+        units = self._includes.units[path] & self.preprocessor.units
+        taken = units and self.preprocessor.takes(path, line)
+        if taken != MAYBE or not 1 < units.bit_count() <= _WORTH_ASKING_EACH:
+            return self._file(path).where(taken) if taken else Reach()
+        found = Reach()  # the units may be sure, each in its own way
+        for index in each_unit(self._file(path).possible):
+            if index not in self._single:
+                self._single[index] = self.preprocessor.only(1 << index)
+            found = found.either(Reach(1 << index, 1 << index).where(self._single[index].takes(path, line)))
+        return found.both(self._file(path))
+
+    def place(self, path: str, place: Place, *, needs_caller: bool = False) -> Reach:
+        found = self.line(path, place.line)
+        for callee, index in place.calls if found.possible else ():
+            if self._may_drop(callee, index, found.possible):
+                found = found.where(_passes_on(self.preprocessor.macro(path, place.line, callee), index))
+        owner = place.macro or (place.function if needs_caller else "")
+        return found.both(self._uses(path, owner, needs_caller)) if owner and found.possible else found
+
+    def _may_drop(self, macro: str, argument: int, units: Units) -> bool:
+        return any(
+            not _passes_on(definition, argument)
+            for definer in self._includes.definers(macro)
+            if self._includes.units[definer] & units
+            for _, definition in self._files.directives(definer).changes(macro)
+        )
+
+    def _file(self, path: str) -> Reach:
+        if path not in self._reached:
+            self._trace_includes(path)
+        return self._reached[path]
+
+    def _trace_includes(self, path: str) -> None:
+        """From the units down to the file. An `#if` is evaluated only where its include could add a unit."""
+        includes, reached, ours = self._includes, self._reached, self.preprocessor.units
+        above = includes.around((path,))
+        for component in reversed(includes.tree.includes.components()):
+            if component[0] not in above or component[0] in reached:
+                continue
+            for member in component:
+                compiled = includes.compiled.get(member, 0) & ours
+                reached[member] = Reach(compiled, compiled)
+            while sum(map(self._gather, component)) and len(component) > 1:
+                pass
+
+    def _gather(self, path: str) -> bool:
+        """Whether more units reach the file than were known."""
+        sure, possible = earlier = self._reached[path]
+        for includer, edge in sorted(self._includes.includers[path], key=lambda found: found[1].guard):
+            above = self._reached[includer]
+            if above.sure & ~sure or above.possible & ~possible:
+                through = above.where(self.preprocessor.follows(includer, edge))
+                sure, possible = sure | through.sure, possible | through.possible
+        self._reached[path] = Reach(sure, possible)
+        return earlier != (sure, possible)
+
+    def _uses(self, path: str, name: str, needs_caller: bool) -> Reach:
+        """The units that name a macro or function of this file, in code that they compile."""
+        key, everywhere = (path, name, needs_caller), self._file(path)
+        if key in self._used:
+            return self._used[key]
+        if self._depth >= _LONGEST_CHAIN:
+            return everywhere
+        found = self._used[key] = Reach()
+        self._depth += 1
+        for user in self._neighbours(path):
+            if self._includes.units[user] & everywhere.possible & ~found.sure:
+                for place in self._files.uses(user, name, with_functions=needs_caller):
+                    found = found.either(self.place(user, place, needs_caller=needs_caller))
+                    if not self._includes.units[user] & everywhere.possible & ~found.sure:
+                        break
+        self._depth -= 1
+        self._used[key] = found
+        return found
+
+    def _neighbours(self, path: str) -> Iterator[str]:
+        """The files that can use what a file defines, the likeliest first."""
+        yield path
+        includes = self._includes
+        above = includes.around((path,))
+        yield from sorted(above - {path})
+        # A fragment relies on what its includer has defined or included before it.
+        edges = includes.tree.edges
+        later = [edge.path for edge in edges[path] if edge.path]
+        for includer, through in includes.includers[path]:
+            later += [edge.path for edge in edges[includer] if edge.path and edge.line > through.line]
+        yield from sorted(set(later) - above)
+
+
+def _passes_on(macro: Macro | None, index: int) -> int:
+    """Whether a macro's argument becomes code. One that is dropped, quoted or pasted does not."""
+    if macro is None or macro == OPAQUE:
+        return MAYBE
+    if macro == UNDEFINED or not macro.parameters:
+        return SURELY
+    parameter = macro.parameters[min(index, len(macro.parameters) - 1)]
+    if parameter.endswith("..."):
+        parameter = parameter[:-3].strip() or "__VA_ARGS__"
+        return SURELY * (parameter in macro.body)
+    return SURELY * any(
+        not lead and not trail
+        for lead, trail in re.findall(rf"(#\s*)?\b{re.escape(parameter)}\b(\s*##)?", macro.body)
+    )

@@ -1,0 +1,34 @@
+"""The line in which `configure` sums up the report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from hipgen.project import Project
+from hipgen.report.make import make_report
+from hipgen.report.model import LEVELS, Report
+from hipgen.summary import count
+
+
+class Totals(NamedTuple):
+    line: str  # empty where there is nothing to port
+    caches: Mapping[str, bytes]
+
+
+def totals(project: Project) -> Totals:
+    if all(file.kind == "cpu" for file in project.scan.files.values()) and not project.plan.on("rocm"):
+        return Totals("", {})
+    report, caches = make_report(project)
+    advice = ": see hipgen report" if any(map(report.count, LEVELS)) else ""
+    return Totals(describe(report) + advice, caches)
+
+
+def describe(report: Report) -> str:
+    counts = [count(report.count(level), level) for level in LEVELS if report.count(level)]
+    hidden = sum(bool(finding.suppressed_by) for finding in report.findings)
+    found = (", ".join(counts) or "no findings") + (f" ({hidden} suppressed)" if hidden else "")
+    unblocked = sum(target.status != "blocked" for target in report.targets)
+    if not report.targets:
+        return found
+    return f"{found}; {unblocked} of {count(len(report.targets), 'ROCm target')} without a known blocker"

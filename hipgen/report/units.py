@@ -1,0 +1,115 @@
+"""The sources that ROCm targets compile, and the macros that each starts with."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Literal, NamedTuple
+
+from hipgen.patterns import Patterns
+from hipgen.plan.model import Condition, Target
+from hipgen.project import Project
+from hipgen.report.aim import release
+from hipgen.report.expressions import OPAQUE, UNDEFINED, Macro
+from hipgen.report.knowledge import knowledge
+from hipgen.resources import TEMPLATES
+from hipgen.translate import ROCM_DEFINES
+
+# The host's C and C++ compilers, and the HIP compiler's passes for the host and for the GPU.
+Pass = Literal["c", "c++", "host", "device"]
+
+_VERSION_MACRO = re.compile(r"^#define (HIPGEN_\w+)(?:\((\w+)\))? (\d+|(?(2)\2|$))$", re.MULTILINE)
+
+
+class Compilation(NamedTuple):
+    """One pass of a compiler with one command line, which many sources may share."""
+
+    step: Pass
+    defines: tuple[str, ...]
+    standard: int
+
+
+class Unit(NamedTuple):
+    path: str
+    target: str  # empty for a source that is excluded, and is looked at only to see if it still must be
+    compilations: tuple[Compilation, ...]
+
+
+def units_of(project: Project) -> list[Unit]:
+    settings, files = project.settings, project.scan.files
+    found = [
+        Unit(source.path, target.name, _compilations(source.path, source.device, target))
+        for target in project.plan.on("rocm")
+        for source in target.sources
+        if all(_holds(condition, project) for condition in (*target.conditions, *source.conditions))
+    ]
+    excluded = [Patterns(exclusion.paths) for exclusion in settings.rocm.exclude]
+    if excluded:
+        compiled = {unit.path for unit in found}
+        defines = (settings.backend_define("rocm"), *settings.defines, *settings.rocm.defines)
+        plain = Target(name="", type="library", backend="rocm", sources=(), defines=defines)
+        found += [
+            Unit(path, "", _compilations(path, file.device, plain))
+            for path, file in files.items()
+            if file.role != "header" and path not in compiled and any(path in each for each in excluded)
+        ]
+    return found
+
+
+def _holds(condition: Condition, project: Project) -> bool:
+    if condition.library:
+        return project.catalog.on("rocm", condition.library) is not None
+    return release(project.settings.report.rocm_version) >= release(condition.min_version)
+
+
+def _compilations(path: str, device: bool, target: Target) -> tuple[Compilation, ...]:
+    flags = target.device_flags if device else target.host_flags
+    defines = (*target.defines, *(flag[2:] for flag in flags if flag.startswith("-D")))
+    steps: tuple[Pass, ...] = ("device", "host") if device else ("c",) if path.endswith(".c") else ("c++",)
+    return tuple(Compilation(step, defines, target.standard) for step in steps)
+
+
+def predefined(compilation: Compilation, project: Project) -> Mapping[str, Macro | None]:
+    """The macros of the compiler, the compatibility layer and the command line. None: only CMake knows."""
+    tables, step = knowledge()["macros"], compilation.step
+    is_hip = step in ("host", "device")
+    major, minor = release(project.settings.report.rocm_version)
+    macros: dict[str, Macro | None] = dict(_layer_versions(step))
+    for table, applies in (("everywhere", True), ("hip", is_hip), ("device", step == "device")):
+        macros |= {name: Macro(body) if applies else UNDEFINED for name, body in tables[table].items()}
+    if is_hip:
+        macros["HIP_VERSION_MAJOR"], macros["HIP_VERSION_MINOR"] = Macro(str(major)), Macro(str(minor))
+        macros["HIP_VERSION"] = Macro(str(major * 10_000_000 + minor * 100_000))
+    else:  # the host compiler may be clang, and may have been given HIP's headers
+        macros |= {name: None for name in tables["hip"] if name == "__clang__" or name.startswith("HIP_")}
+    macros["__cplusplus"] = UNDEFINED if step == "c" else Macro(f"20{compilation.standard}03")
+    for probe in project.plan.probes:
+        if probe.backend == "rocm":
+            macros[probe.define] = None
+    for library in project.catalog.records.values():
+        if library.define and project.catalog.on("rocm", library.key):
+            macros[library.define] = None
+    for define in (*ROCM_DEFINES, *(["USE_ROCM"] if project.scan.uses_torch else []), *compilation.defines):
+        name, has_value, body = define.partition("=")
+        macros[name] = Macro(body if has_value else "1")
+    return macros
+
+
+def _layer_versions(step: Pass) -> Iterator[tuple[str, Macro]]:
+    for name, macro in _version_header().items():
+        if "_ARCH" in name and step != "device":
+            yield name, Macro("0", macro.parameters) if macro.parameters else UNDEFINED
+        else:
+            yield name, UNDEFINED if "CUDACC" in name and step in ("c", "c++") else macro
+    yield "HIPGEN_CALLBACK", OPAQUE
+
+
+@cache
+def _version_header() -> Mapping[str, Macro]:
+    """The first plain definition of each macro in <hipgen/version.h>, which is the one for AMD's GPUs."""
+    text = (TEMPLATES / "compat" / "hipgen" / "version.h").read_text(encoding="utf-8")
+    found: dict[str, Macro] = {}
+    for name, parameter, body in _VERSION_MACRO.findall(text):
+        found.setdefault(name, Macro(body, (parameter,) if parameter else None))
+    return found

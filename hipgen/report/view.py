@@ -1,0 +1,124 @@
+"""One text of a file, with the questions that detectors ask about an offset in it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate
+
+from hipgen import lexer
+from hipgen.report.model import Place
+from hipgen.translate.blocks import Block
+from hipgen.translate.source import Source
+from hipgen.translate.text import FAR, Word, before, find_words, last_word
+
+_DEFINE = re.compile(rb"[ \t]*#[ \t]*define[ \t]+(\w+)")
+_NOT_CODE = re.compile(rb"[ \t]*#[ \t]*(?!define\b)")
+_CALLEE = re.compile(rb"\b(\w+)\s*(?:<[^<>()]*>\s*)?\(")
+_NO_NAME = re.compile(rb"__\w+__|__launch_bounds__|[A-Z0-9_]+|decltype|alignas|noexcept|sizeof")
+_ALWAYS_KEPT = re.compile(rb"\b(?:operator|main|virtual|override|extern)\b")
+_PUNCTUATION = re.compile(rb"[(),]")
+_BRACKET_OR_COMMA = re.compile(rb"[()\[\]{},]|>>\s*>")
+
+
+class View(Source):
+    def __init__(self, text: bytes) -> None:
+        super().__init__(text, lexer.mask(text))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.text.split(b"\n")), initial=0))
+
+    @cached_property
+    def _logical_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.code.split(b"\n")), initial=0))
+
+    @cached_property
+    def _functions(self) -> tuple[list[int], list[Block]]:
+        """The outermost blocks of code, and where each starts."""
+        found: list[Block] = []
+        for block in self.blocks.all:
+            if block.kind == "code" and not (found and block.start < self.blocks.end(found[-1])):
+                found.append(block)
+        return [block.start for block in found], found
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def _logical_start(self, offset: int) -> int:
+        return self._logical_starts[bisect_right(self._logical_starts, offset) - 1]
+
+    def words(self, names: Iterable[str]) -> list[Word]:
+        """Where these names stand in code or in a macro's body: not in an `#if`, an include or a message."""
+        found = find_words(self.code, {name.encode() for name in names})
+        return [word for word in found if self.is_code(word.start)]
+
+    def is_code(self, offset: int) -> bool:
+        start = self._logical_start(offset)
+        define = _DEFINE.match(self.code, start, start + FAR)
+        return offset >= define.end() if define else not _NOT_CODE.match(self.code, start, start + FAR)
+
+    def function_around(self, offset: int) -> Block | None:
+        starts, functions = self._functions
+        index = bisect_right(starts, offset) - 1
+        return functions[index] if index >= 0 and offset < self.blocks.end(functions[index]) else None
+
+    def place(self, offset: int, *, with_function: bool = False) -> Place:
+        start = self._logical_start(offset)
+        define = _DEFINE.match(self.code, start, start + FAR)
+        function = self.function_around(offset) if with_function and not define else None
+        return Place(
+            self.line(offset),
+            define[1].decode() if define else "",
+            _droppable_name(function.head) if function else "",
+            self._calls_around(offset, define.end() if define else 0),
+        )
+
+    def _calls_around(self, offset: int, earliest: int) -> tuple[tuple[str, int], ...]:
+        start = max(earliest, offset - FAR)
+        start = max(start, self.code.rfind(b";", start, offset))
+        calls: list[tuple[int, int]] = []  # where each opens, and its commas so far
+        for mark in _PUNCTUATION.finditer(self.code, start, offset):
+            if mark[0] == b"(":
+                calls.append((mark.start(), 0))
+            elif calls:
+                opening, commas = calls.pop()
+                calls += [(opening, commas + 1)] if mark[0] == b"," else []
+        named = ((last_word(before(self.code, opening)).decode(), commas) for opening, commas in calls)
+        return tuple(call for call in named if call[0])
+
+    def arguments(self, offset: int) -> list[str]:
+        """Those of the call or launch whose first one starts at `offset`."""
+        found, depth, start = [], 0, offset
+        for mark in _BRACKET_OR_COMMA.finditer(self.code, offset, offset + FAR):
+            if mark[0] in b"([{":
+                depth += 1
+            elif depth:
+                depth -= mark[0] in b")]}"
+            else:
+                found.append(self.code[start : mark.start()].decode(errors="replace").strip())
+                start = mark.end()
+                if mark[0] != b",":
+                    return found
+        return []
+
+    def literals(self, pattern: re.Pattern[bytes]) -> list[int]:
+        """Where the pattern matches inside a string."""
+        found = (match.start() for match in pattern.finditer(self.text))
+        return [offset for offset in found if self.code[offset] == ord('"') and self.is_code(offset)]
+
+
+def function_name(head: bytes) -> str:
+    names = (callee[1] for callee in _CALLEE.finditer(head))
+    return next((name.decode() for name in names if not _NO_NAME.fullmatch(name)), "")
+
+
+def _droppable_name(head: bytes) -> str:
+    """The compiler keeps a host function or kernel that other files may call, and what is called unnamed."""
+    if _ALWAYS_KEPT.search(head):
+        return ""
+    on_device_only = b"__device__" in head and b"__global__" not in head
+    is_emitted_on_demand = on_device_only or re.search(rb"(?i)template|inline|static", head)
+    return function_name(head) if is_emitted_on_demand else ""
