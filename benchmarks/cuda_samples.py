@@ -84,7 +84,7 @@ def outcomes(tree: Path, selection: list[str]) -> list[Outcome]:
     results = []
     for sample in selection:
         expected = sum(path.startswith(sample + "/") for path in programs)
-        built = [path for path in (tree / "build/rocm" / sample).rglob("*") if is_program(path)]
+        built = [path for path in (tree / "build/rocm/bin" / sample).rglob("*") if is_program(path)]
         errors = {
             finding["code"]
             for finding in findings

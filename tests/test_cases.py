@@ -16,7 +16,7 @@ NAMES = sorted(path.name for path in CASES.iterdir() if path.is_dir())
 IN_THE_MIRROR = {
     "ballot-in-32-bits": "hipgen_ballot_sync(0xffffffffu,",
     "cub-sub-headers": "namespace prim = hipcub;",
-    "existing-hip-branch": "#if defined(__HIPCC__)\n#include <hip/hip_runtime.h>\n#include <hip/device_functions.h>",
+    "existing-hip-branch": "#if defined(__HIPCC__)\n#include <hip/hip_runtime.h>",
     "launch-bounds-min-blocks": "HIPGEN_LAUNCH_BOUNDS(64, 8)",
     "own-header-named-cuda": '#include "backend/cuda.h"\n#include "tune-cuda.h"',
     "shuffle-full-mask": "hipgen_shfl_down_sync(kAll, v, d)",
@@ -64,7 +64,7 @@ def reported(tmp_path_factory):
 
 
 def programs(tree, name):
-    return [path for path in (tree / "build/rocm" / name).glob("*") if path.is_file()]
+    return [path for path in (tree / "build/rocm/bin" / name).glob("*") if path.is_file()]
 
 
 def mirrored(tree, name):

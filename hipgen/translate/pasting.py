@@ -3,21 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
-from hipgen.translate.text import before, last_word
+from hipgen.translate.source import Source
+from hipgen.translate.text import NEAR, Edit, Word, before, find_words, last_word
 
 PASTE_TOPIC = "paste:"
-PREFIX = re.compile(rb"(?:cu|CU|nccl|NCCL|nvrtc|NVRTC|nvtx|make_cu)\w*")
+# Words that are no names, and that a macro may hand to another for pasting.
+BARE_PREFIXES = frozenset(b"cuda cublas cufft curand cusolverDn cusparse nvrtc".split())
 
+_PREFIX = re.compile(rb"(?:cu|CU|nvrtc|NVRTC|nvtx|make_cu)\w*")
 _PASTE = re.compile(rb"##")
+_HANDED_ON = re.compile(rb"#[ \t]*define\b[^\n]*[^:\s][ \t]*\Z")
 
 
-def pasted_prefixes(code: bytes) -> Iterator[bytes]:
+def left_operands(code: bytes) -> list[Word]:
+    found = []
     for paste in _PASTE.finditer(code):
-        prefix = last_word(before(code, paste.start()))
-        if PREFIX.fullmatch(prefix):
-            yield prefix
+        lead = before(code, paste.start())
+        word = last_word(lead)
+        found.append(Word(max(0, paste.start() - NEAR) + len(lead) - len(word), word))
+    return found
+
+
+def prefixes(code: bytes, operands: list[Word], bare: Set[bytes]) -> Iterator[bytes]:
+    """The beginnings of names that this file may paste: `cuda##x`, or `CONCAT(cuda, x)` in a macro."""
+    yield from (word.text for word in operands if _PREFIX.fullmatch(word.text))
+    for word in find_words(code, bare):
+        ends_there = code[word.end : word.end + 1] in b",\n"
+        if ends_there and _HANDED_ON.search(code, max(0, word.start - NEAR), word.start):
+            yield word.text
+
+
+def shuffle_edits(source: Source, operands: list[Word]) -> Iterator[Edit]:
+    """HIP has `__shfl_##direction` too, with another meaning, so a macro cannot stand in for it."""
+    for word in operands:
+        if word.text.startswith((b"__shfl", b"__reduce_")) and word.start not in source.hip_only:
+            yield Edit(word.start, word.end, b"hipgen" + word.text[1:])
 
 
 def is_pasted(code: bytes, start: int, end: int) -> bool:

@@ -1,4 +1,4 @@
-"""Replaces the inline PTX that only reads a special register or stands for an intrinsic."""
+"""Replaces the inline PTX that only reads a special register or stands for one of CUDA's intrinsics."""
 
 from __future__ import annotations
 
@@ -12,38 +12,40 @@ from hipgen.translate.text import NEAR, Edit, find_words
 
 ASM_WORDS = frozenset({b"asm", b"__asm", b"__asm__"})
 
-_STATEMENT = re.compile(rb'(\w+(?:[ \t]+(?:volatile|__volatile__))?[ \t]*\()\s*("+(?:\s+"+)*)\s*')
-_ONE_OUTPUT = re.compile(rb':\s*"+\s*\([ \t]*(\*?[a-zA-Z_][\w.\[\]]*)[ \t]*\)[\s:]*(?:"+\s*)?\)')
-_NO_OPERANDS = re.compile(rb'[\s:]*(?:"+\s*)?\)')
-_SPACING = re.compile(rb'\\[nt]|["{};\s]')
-_MOVE = re.compile(rb"mov\.[usb](?:32|64) %0 ?, ?%?(%[\w.]+)")
+_OPERAND = re.compile(rb'"+\s*\([ \t]*(\*?[\w.\[\]]+)[ \t]*\)')
+_STATEMENT = re.compile(
+    rb'(\w+(?:[ \t]+(?:volatile|__volatile__))?[ \t]*\()\s*("+(?:\s+"+)*)'
+    rb'((?:[\s:,]+%s)*[\s:]*(?:"+\s*)?\))?' % _OPERAND.pattern
+)
+_SPACING = re.compile(rb'\\[nt]|["{};,\s]')
+_MOVE = re.compile(rb"\Amov\.[usb](?:32|64) %0 %?%")
+_PLACEHOLDER = re.compile(rb"%(\d)")
 
 
 class Assembly(NamedTuple):
     """An `asm` statement with instructions. `edit` is None where they have no counterpart."""
 
     start: int
-    edit: Edit | None
-    topic: str
+    edit: Edit | None = None
+    topic: str = ""
 
 
 def assembly(source: Source, words: frozenset[bytes], rules: Mapping[str, Rule]) -> Iterator[Assembly]:
     for word in find_words(source.code, words):
-        statement = _STATEMENT.match(source.code, word.start, word.start + NEAR)
+        statement = _STATEMENT.match(source.code, word.start, word.start + 2 * NEAR)
         if statement is None:
-            yield Assembly(word.start, None, "")
-            continue
-        instruction = b" ".join(_SPACING.sub(b" ", source.text[slice(*statement.span(2))]).split())
-        if not instruction:
-            continue
-        move = _MOVE.fullmatch(instruction)
-        operands = (_ONE_OUTPUT if move else _NO_OPERANDS).match(
-            source.code, statement.end(), statement.end() + NEAR
-        )
-        rule = rules.get("asm " + (move[1] if move else instruction).decode(errors="replace"))
-        if rule is None or operands is None or b"\n" in source.text[slice(*statement.span(1))]:
-            yield Assembly(word.start, None, "")
-            continue
-        # The instruction stays in the text, as an argument that the macro drops.
-        action = (operands[1] + b" = " if move else b"") + rule.becomes.encode()
-        yield Assembly(word.start, Edit(*statement.span(1), b"HIPGEN_PTX(%s, " % action), rule.topic)
+            yield Assembly(word.start)
+        elif instruction := b" ".join(_SPACING.sub(b" ", source.text[slice(*statement.span(2))]).split()):
+            rule = rules.get("asm " + _MOVE.sub(b"mov %0 %", instruction).decode(errors="replace"))
+            operands = _OPERAND.findall(statement[3] or b"")
+            is_simple = statement[3] and b"\n" not in source.text[slice(*statement.span(1))]
+            if rule is None or not is_simple or len(operands) != len(_PLACEHOLDER.findall(instruction)):
+                yield Assembly(word.start)
+            else:
+                # The instruction stays in the text, as an argument that the macro drops.
+                call = b"HIPGEN_PTX(%s, " % _fill(rule.becomes.encode(), operands)
+                yield Assembly(word.start, Edit(*statement.span(1), call), rule.topic)
+
+
+def _fill(template: bytes, operands: list[bytes]) -> bytes:
+    return _PLACEHOLDER.sub(lambda placeholder: operands[int(placeholder[1])], template)

@@ -61,7 +61,12 @@ class Translator:
         # What it renames or knows to have no twin. Other names only call for a topic.
         self.known_names = words.without_twin.union(words.renames)
         self._of_interest = self.known_names.union(
-            words.topics, self._overloadable, self._unportable, ptx.ASM_WORDS, vectors.TYPES
+            words.topics,
+            self._overloadable,
+            self._unportable,
+            ptx.ASM_WORDS,
+            vectors.TYPES,
+            pasting.BARE_PREFIXES,
         )
 
     def supplies(self, name: str) -> bool:
@@ -86,18 +91,11 @@ class Translator:
         found = list(includes.includes(file, has_include=b"__has_include" in words))
         self._rename_includes(draft, found, own_headers)
         draft.add(launches.chevron_edits(file))
-        if b"##" in file.code:
-            prefixes = filter(self._begins_a_name, pasting.pasted_prefixes(file.code))
-            draft.topics.update(pasting.PASTE_TOPIC + prefix.decode() for prefix in prefixes)
-        named = hits & self.known_names
-        draft.topics.update(self._words.topics.get(hit, "") for hit in hits - named)
-        self._replace_ptx(draft, file, hits)
-        draft.add(collisions.own_overloads(file, hits & self._overloadable), "own_overloads")
-        if vector_types := hits & vectors.TYPES:
-            draft.add(vectors.initializer_edits(file, vector_types))
-            draft.topics.update(vectors.operator_topics(file, vector_types))
+        self._follow_pasting(draft, file, hits)
+        self._adapt_device_code(draft, file, hits)
+
         toolkits = []
-        if named:
+        if named := hits & self.known_names:
             prose = Spans([*((start, end) for start, end, _ in found), *includes.messages(file.code)])
             tokens = [word for word in find_words(file.code, named) if word.start not in prose]
             toolkits = renaming.toolkit_words(file, tokens, own_names, self._words)
@@ -107,6 +105,7 @@ class Translator:
             draft.add([edit], topic)
         self._rename(draft, toolkits)
 
+        draft.topics.update(self._words.topics.get(hit, "") for hit in hits - named)
         draft.topics.discard("")
         if self._native_warps and draft.topics:
             draft.topics.add(NATIVE_WARPS)
@@ -124,12 +123,23 @@ class Translator:
             else:
                 draft.unportable.append(start)
 
+    def _follow_pasting(self, draft: _Draft, file: Source, hits: frozenset[bytes]) -> None:
+        operands = pasting.left_operands(file.code)
+        bare = hits & pasting.BARE_PREFIXES if b"define" in file.code else frozenset()
+        prefixes = filter(self._begins_a_name, pasting.prefixes(file.code, operands, bare))
+        draft.topics.update(pasting.PASTE_TOPIC + prefix.decode() for prefix in prefixes)
+        draft.add(pasting.shuffle_edits(file, operands), "warp")
+
     def _begins_a_name(self, prefix: bytes) -> bool:
         if prefix not in self._prefixes:
             self._prefixes[prefix] = any(name.startswith(prefix) for name in self._words.renames)
         return self._prefixes[prefix]
 
-    def _replace_ptx(self, draft: _Draft, file: Source, hits: frozenset[bytes]) -> None:
+    def _adapt_device_code(self, draft: _Draft, file: Source, hits: frozenset[bytes]) -> None:
+        draft.add(collisions.own_overloads(file, hits & self._overloadable), "own_overloads")
+        if vector_types := hits & vectors.TYPES:
+            draft.add(vectors.initializer_edits(file, vector_types))
+            draft.topics.update(vectors.operator_topics(file, vector_types))
         for statement in ptx.assembly(file, hits & ptx.ASM_WORDS, self._rules):
             if statement.edit:
                 draft.add([statement.edit], "ptx")

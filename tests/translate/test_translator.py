@@ -24,6 +24,7 @@ from hipgen.translate import Translator, prelude
             "int3 a{1, 0, 0}, b, c = {x, y, 0}; f(int2{1, 0}, d{1});",
         ),
         ("float2 sums[N] = { 0.f }; float2 copy{other};", "float2 sums[N] = {  }; float2 copy{other};"),
+        ("#define S(way) __shfl_##way##_sync", "#define S(way) hipgen_shfl_##way##_sync"),
         ("k<< <a, b>> >(x);", "k<<< a, b >>>(x);"),
         ("k < < < a, b >\n> > (x);", "k <<<   a, b \n >>> (x);"),
         ("k<<<f<g<h<int>> >(1), b>> >(x);", "k<<<f<g<h<int>> >(1), b >>>(x);"),
@@ -97,6 +98,18 @@ def test_pasted_names_are_defined_in_the_prelude(translator):
     assert translation.text == source
     assert "#define cudaMemcpyHostToDevice hipMemcpyHostToDevice\n" in text
     assert "cudaMalloc" not in text
+
+
+@pytest.mark.parametrize(
+    ("source", "topics"),
+    [
+        (b"#define GPU(name) CONCAT(cuda, name)", {"paste:cuda"}),
+        (b"#define PREFIX cublas\n", {"paste:cublas"}),
+        (b"#define SPACE at::cuda\nint f(bool cuda, int n);", set()),
+    ],
+)
+def test_a_prefix_may_be_pasted_by_another_macro(translator, source, topics):
+    assert translator.translate(source) == (source, topics)
 
 
 def test_supplies(translator):

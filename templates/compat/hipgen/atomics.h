@@ -37,10 +37,10 @@ __device__ inline T atomic_add_as(T* address, Add add) {
 }  // namespace hipgen
 
 // What is atomic for the device is atomic for a block.
-#define HIPGEN_FOR_A_BLOCK(name)                                                                    \
-  template <class... Arguments>                                                                    \
+#define HIPGEN_FOR_A_BLOCK(name)                                                                \
+  template <class... Arguments>                                                                 \
   __device__ inline auto name##_block(Arguments... arguments) -> decltype(name(arguments...)) { \
-    return name(arguments...);                                                                     \
+    return name(arguments...);                                                                  \
   }
 HIPGEN_FOR_A_BLOCK(atomicAdd)
 HIPGEN_FOR_A_BLOCK(atomicSub)

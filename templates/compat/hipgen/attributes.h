@@ -34,7 +34,7 @@ constexpr int bound_waves(int threads, int blocks = 0, int = 0) {
 
 } /* namespace hipgen */
 
-#define HIPGEN_LAUNCH_BOUNDS(...)                                                     \
+#define HIPGEN_LAUNCH_BOUNDS(...)                                                      \
   __attribute__((amdgpu_flat_work_group_size(1, ::hipgen::bound_threads(__VA_ARGS__)), \
                  amdgpu_waves_per_eu(::hipgen::bound_waves(__VA_ARGS__))))
 #define HIPGEN_MAXNREG(registers)

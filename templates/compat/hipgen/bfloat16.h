@@ -20,8 +20,9 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 // After the runtime, on which it relies.
 #include <hip/hip_fp16.h>
 
-// HIP's type has conversions and operators from 6.2 on.
-#if HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 || defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_)
+// HIP's type has conversions and operators from 6.2 on, and from 7 on only clang can read it.
+#if defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_) || \
+    (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 && (HIP_VERSION_MAJOR < 7 || defined(__clang__)))
 #ifndef __HIP__
 // It includes the warp functions, which a host compiler cannot read.
 #define HIP_INCLUDE_HIP_AMD_DETAIL_WARP_FUNCTIONS_H
@@ -43,7 +44,9 @@ HIPGEN_BFLOAT16 __hip_bfloat16 __float2bfloat16_rz(float x) {
   return x != x ? __float2bfloat16(x) : __ushort_as_bfloat16(static_cast<unsigned short>(bits >> 16));
 }
 
-HIPGEN_BFLOAT16 __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) { return __halves2bfloat162(x, y); }
+HIPGEN_BFLOAT16 __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) {
+  return __halves2bfloat162(x, y);
+}
 
 HIPGEN_BFLOAT16 __hip_bfloat162 __floats2bfloat162_rn(float x, float y) {
   return __halves2bfloat162(__float2bfloat16(x), __float2bfloat16(y));
@@ -51,7 +54,9 @@ HIPGEN_BFLOAT16 __hip_bfloat162 __floats2bfloat162_rn(float x, float y) {
 
 HIPGEN_BFLOAT16 __hip_bfloat162 __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
 
-HIPGEN_BFLOAT16 __hip_bfloat16 __int2bfloat16_rn(int x) { return __float2bfloat16(hipgen::float_rounded_to_odd(x)); }
+HIPGEN_BFLOAT16 __hip_bfloat16 __int2bfloat16_rn(int x) {
+  return __float2bfloat16(hipgen::float_rounded_to_odd(x));
+}
 
 HIPGEN_BFLOAT16 __hip_bfloat16 __uint2bfloat16_rn(unsigned x) {
   return __float2bfloat16(hipgen::float_rounded_to_odd(x));
@@ -62,8 +67,12 @@ HIPGEN_BFLOAT16 __hip_bfloat16 __uint2bfloat16_rn(unsigned x) {
 #ifdef HIPGEN_AMD_COMPILER
 #include "half.h"
 
-HIPGEN_FALLBACK __device__ inline int __bfloat162int_rn(__hip_bfloat16 x) { return __float2int_rn(__bfloat162float(x)); }
-HIPGEN_FALLBACK __device__ inline int __bfloat162int_rz(__hip_bfloat16 x) { return __float2int_rz(__bfloat162float(x)); }
+HIPGEN_FALLBACK __device__ inline int __bfloat162int_rn(__hip_bfloat16 x) {
+  return __float2int_rn(__bfloat162float(x));
+}
+HIPGEN_FALLBACK __device__ inline int __bfloat162int_rz(__hip_bfloat16 x) {
+  return __float2int_rz(__bfloat162float(x));
+}
 
 HIPGEN_NARROW_FLOAT_FUNCTIONS(__hip_bfloat16, __hip_bfloat162, __bfloat162float, __float2bfloat16,
                               __halves2bfloat162, __low2bfloat16, __high2bfloat16)

@@ -1,4 +1,4 @@
-// bfloat16 for ROCm before 6.2. Each operation is done in float and rounded to nearest even.
+// bfloat16 where HIP's cannot be used. Each operation is done in float and rounded to nearest even.
 #ifndef HIPGEN_BFLOAT16_FALLBACK_H
 #define HIPGEN_BFLOAT16_FALLBACK_H
 
@@ -47,6 +47,11 @@ struct alignas(4) __hip_bfloat162 {
   HIPGEN_EVERYWHERE constexpr __hip_bfloat162(__hip_bfloat16 low, __hip_bfloat16 high) : x(low), y(high) {}
   HIPGEN_EVERYWHERE constexpr __hip_bfloat162(__hip_bfloat162_raw raw)
       : x(__hip_bfloat16_raw{raw.x}), y(__hip_bfloat16_raw{raw.y}) {}
+#if HIP_VERSION_MAJOR >= 7
+  // As in HIP's type, which decides how a pair is passed to a function that clang compiled.
+  __hip_bfloat162(const __hip_bfloat162& other) : x(other.x), y(other.y) {}
+  __hip_bfloat162& operator=(const __hip_bfloat162&) = default;
+#endif
 
   __hip_bfloat16 x, y;
 };
@@ -63,10 +68,16 @@ struct alignas(4) __hip_bfloat162 {
 HIPGEN_EVERYWHERE float __bfloat162float(HIPGEN_ONE a) { return a; }
 HIPGEN_EVERYWHERE HIPGEN_ONE __float2bfloat16(float a) { return a; }
 HIPGEN_EVERYWHERE HIPGEN_ONE __double2bfloat16(double a) { return a; }
-HIPGEN_EVERYWHERE unsigned short __bfloat16_as_ushort(HIPGEN_ONE a) { return a.operator __hip_bfloat16_raw().x; }
-HIPGEN_EVERYWHERE short __bfloat16_as_short(HIPGEN_ONE a) { return static_cast<short>(__bfloat16_as_ushort(a)); }
+HIPGEN_EVERYWHERE unsigned short __bfloat16_as_ushort(HIPGEN_ONE a) {
+  return a.operator __hip_bfloat16_raw().x;
+}
+HIPGEN_EVERYWHERE short __bfloat16_as_short(HIPGEN_ONE a) {
+  return static_cast<short>(__bfloat16_as_ushort(a));
+}
 HIPGEN_EVERYWHERE HIPGEN_ONE __ushort_as_bfloat16(unsigned short a) { return __hip_bfloat16_raw{a}; }
-HIPGEN_EVERYWHERE HIPGEN_ONE __short_as_bfloat16(short a) { return __ushort_as_bfloat16(static_cast<unsigned short>(a)); }
+HIPGEN_EVERYWHERE HIPGEN_ONE __short_as_bfloat16(short a) {
+  return __ushort_as_bfloat16(static_cast<unsigned short>(a));
+}
 
 HIPGEN_EVERYWHERE float2 __bfloat1622float2(HIPGEN_TWO a) { return make_float2(a.x, a.y); }
 HIPGEN_EVERYWHERE HIPGEN_TWO __float22bfloat162_rn(float2 a) { return {float(a.x), float(a.y)}; }
@@ -82,13 +93,17 @@ HIPGEN_EVERYWHERE HIPGEN_TWO __lows2bfloat162(HIPGEN_TWO a, HIPGEN_TWO b) { retu
 HIPGEN_EVERYWHERE HIPGEN_TWO __highs2bfloat162(HIPGEN_TWO a, HIPGEN_TWO b) { return {a.y, b.y}; }
 HIPGEN_EVERYWHERE HIPGEN_TWO __lowhigh2highlow(HIPGEN_TWO a) { return {a.y, a.x}; }
 
-#define HIPGEN_ARITHMETIC(name, pair_name, sign)                                                              \
-  HIPGEN_EVERYWHERE HIPGEN_ONE name(HIPGEN_ONE a, HIPGEN_ONE b) { return float(a) sign float(b); }            \
-  HIPGEN_EVERYWHERE HIPGEN_TWO pair_name(HIPGEN_TWO a, HIPGEN_TWO b) { return {name(a.x, b.x), name(a.y, b.y)}; } \
-  HIPGEN_EVERYWHERE HIPGEN_ONE operator sign(HIPGEN_ONE a, HIPGEN_ONE b) { return name(a, b); }               \
-  HIPGEN_EVERYWHERE HIPGEN_TWO operator sign(HIPGEN_TWO a, HIPGEN_TWO b) { return pair_name(a, b); }          \
-  HIPGEN_EVERYWHERE HIPGEN_ONE& operator sign##=(HIPGEN_ONE& a, HIPGEN_ONE b) { return a = name(a, b); }      \
-  HIPGEN_EVERYWHERE HIPGEN_TWO& operator sign##=(HIPGEN_TWO& a, HIPGEN_TWO b) { return a = pair_name(a, b); }
+#define HIPGEN_ARITHMETIC(name, pair_name, sign)                                                            \
+  HIPGEN_EVERYWHERE HIPGEN_ONE name(HIPGEN_ONE a, HIPGEN_ONE b) { return float(a) sign float(b); }          \
+  HIPGEN_EVERYWHERE HIPGEN_TWO pair_name(HIPGEN_TWO a, HIPGEN_TWO b) {                                      \
+    return {name(a.x, b.x), name(a.y, b.y)};                                                                \
+  }                                                                                                         \
+  HIPGEN_EVERYWHERE HIPGEN_ONE operator sign(HIPGEN_ONE a, HIPGEN_ONE b) { return name(a, b); }             \
+  HIPGEN_EVERYWHERE HIPGEN_TWO operator sign(HIPGEN_TWO a, HIPGEN_TWO b) { return pair_name(a, b); }        \
+  HIPGEN_EVERYWHERE HIPGEN_ONE& operator sign## = (HIPGEN_ONE & a, HIPGEN_ONE b) { return a = name(a, b); } \
+  HIPGEN_EVERYWHERE HIPGEN_TWO& operator sign## = (HIPGEN_TWO & a, HIPGEN_TWO b) {                          \
+    return a = pair_name(a, b);                                                                             \
+  }
 HIPGEN_ARITHMETIC(__hadd, __hadd2, +)
 HIPGEN_ARITHMETIC(__hsub, __hsub2, -)
 HIPGEN_ARITHMETIC(__hmul, __hmul2, *)
@@ -103,19 +118,19 @@ HIPGEN_EVERYWHERE HIPGEN_TWO __hfma2(HIPGEN_TWO a, HIPGEN_TWO b, HIPGEN_TWO c) {
 }
 
 // `test` is on the floats `a` and `b`. Comparison operators come from the conversion to float.
-#define HIPGEN_COMPARISON(name, test)                                                                  \
-  HIPGEN_EVERYWHERE bool __h##name(HIPGEN_ONE x, HIPGEN_ONE y) {                                       \
-    const float a = x, b = y;                                                                          \
-    return test;                                                                                       \
-  }                                                                                                    \
-  HIPGEN_EVERYWHERE HIPGEN_TWO __h##name##2(HIPGEN_TWO a, HIPGEN_TWO b) {                              \
-    return {__h##name(a.x, b.x), __h##name(a.y, b.y)};                                                 \
-  }                                                                                                    \
-  HIPGEN_EVERYWHERE bool __hb##name##2(HIPGEN_TWO a, HIPGEN_TWO b) {                                   \
-    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                                                 \
+#define HIPGEN_COMPARISON(name, test)                                     \
+  HIPGEN_EVERYWHERE bool __h##name(HIPGEN_ONE x, HIPGEN_ONE y) {          \
+    const float a = x, b = y;                                             \
+    return test;                                                          \
+  }                                                                       \
+  HIPGEN_EVERYWHERE HIPGEN_TWO __h##name##2(HIPGEN_TWO a, HIPGEN_TWO b) { \
+    return {__h##name(a.x, b.x), __h##name(a.y, b.y)};                    \
+  }                                                                       \
+  HIPGEN_EVERYWHERE bool __hb##name##2(HIPGEN_TWO a, HIPGEN_TWO b) {      \
+    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                    \
   }
 HIPGEN_COMPARISON(eq, a == b)
-HIPGEN_COMPARISON(ne, a < b || a > b)
+HIPGEN_COMPARISON(ne, a<b || a> b)
 HIPGEN_COMPARISON(lt, a < b)
 HIPGEN_COMPARISON(le, a <= b)
 HIPGEN_COMPARISON(gt, a > b)
@@ -126,11 +141,11 @@ HIPGEN_EVERYWHERE int __hisinf(HIPGEN_ONE a) {
   return (__bfloat16_as_ushort(a) == 0x7f80) - (__bfloat16_as_ushort(a) == 0xff80);
 }
 
-#define HIPGEN_FUNCTION(name, pair_name, value)                                             \
-  HIPGEN_EVERYWHERE HIPGEN_ONE name(HIPGEN_ONE x) {                                         \
-    const float a = x;                                                                      \
-    return value;                                                                           \
-  }                                                                                         \
+#define HIPGEN_FUNCTION(name, pair_name, value)     \
+  HIPGEN_EVERYWHERE HIPGEN_ONE name(HIPGEN_ONE x) { \
+    const float a = x;                              \
+    return value;                                   \
+  }                                                 \
   HIPGEN_EVERYWHERE HIPGEN_TWO pair_name(HIPGEN_TWO a) { return {name(a.x), name(a.y)}; }
 HIPGEN_FUNCTION(__hneg, __hneg2, -a)
 HIPGEN_FUNCTION(__habs, __habs2, fabsf(a))

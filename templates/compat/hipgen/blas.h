@@ -7,20 +7,20 @@
 
 #include "platform.h"
 
-#define HIPGEN_BATCHED_LU(letter, T)                                                                             \
-  HIPGEN_FALLBACK                                                                                        \
-  inline hipblasStatus_t hipblas##letter##getriBatched(hipblasHandle_t handle, int n, const T* const* a,  \
-                                                           int lda, const int* pivots, T* const* c, int ldc,  \
-                                                           int* info, int count) {                         \
-    return hipblas##letter##getriBatched(handle, n, const_cast<T* const*>(a), lda, const_cast<int*>(pivots),  \
-                                         c, ldc, info, count);                                                \
-  }                                                                                                           \
-  HIPGEN_FALLBACK                                                                                        \
-  inline hipblasStatus_t hipblas##letter##getrsBatched(                                                   \
-      hipblasHandle_t handle, hipblasOperation_t operation, int n, int columns, const T* const* a, int lda,   \
-      const int* pivots, T* const* b, int ldb, int* info, int count) {                                     \
-    return hipblas##letter##getrsBatched(handle, operation, n, columns, const_cast<T* const*>(a), lda,        \
-                                         pivots, b, ldb, info, count);                                        \
+#define HIPGEN_BATCHED_LU(letter, T)                                                                         \
+  HIPGEN_FALLBACK                                                                                            \
+  inline hipblasStatus_t hipblas##letter##getriBatched(hipblasHandle_t handle, int n, const T* const* a,     \
+                                                       int lda, const int* pivots, T* const* c, int ldc,     \
+                                                       int* info, int count) {                               \
+    return hipblas##letter##getriBatched(handle, n, const_cast<T* const*>(a), lda, const_cast<int*>(pivots), \
+                                         c, ldc, info, count);                                               \
+  }                                                                                                          \
+  HIPGEN_FALLBACK                                                                                            \
+  inline hipblasStatus_t hipblas##letter##getrsBatched(                                                      \
+      hipblasHandle_t handle, hipblasOperation_t operation, int n, int columns, const T* const* a, int lda,  \
+      const int* pivots, T* const* b, int ldb, int* info, int count) {                                       \
+    return hipblas##letter##getrsBatched(handle, operation, n, columns, const_cast<T* const*>(a), lda,       \
+                                         pivots, b, ldb, info, count);                                       \
   }
 HIPGEN_BATCHED_LU(S, float)
 HIPGEN_BATCHED_LU(D, double)

@@ -16,7 +16,9 @@
 constexpr auto hipgen_limit_persisting_l2 = cudaLimitPersistingL2CacheSize;
 constexpr auto hipgen_stream_access_policy = cudaStreamAttributeAccessPolicyWindow;
 
-inline hipError_t hipgen_reset_persisting_l2() { return hipCUDAErrorTohipError(cudaCtxResetPersistingL2Cache()); }
+inline hipError_t hipgen_reset_persisting_l2() {
+  return hipCUDAErrorTohipError(cudaCtxResetPersistingL2Cache());
+}
 
 HIPGEN_FALLBACK inline hipError_t hipStreamSetAttribute(hipStream_t stream, cudaStreamAttrID id,
                                                         const cudaStreamAttrValue* value) {

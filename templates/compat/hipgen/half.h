@@ -22,7 +22,8 @@ HIPGEN_FALLBACK __host__ __device__ inline __half __double2half(double x) {
   return __float2half(hipgen::float_rounded_to_odd(x));
 }
 
-HIPGEN_NARROW_FLOAT_FUNCTIONS(__half, __half2, __half2float, __float2half, __halves2half2, __low2half, __high2half)
+HIPGEN_NARROW_FLOAT_FUNCTIONS(__half, __half2, __half2float, __float2half, __halves2half2, __low2half,
+                              __high2half)
 
 #endif
 #endif

@@ -37,7 +37,7 @@ HIPGEN_EVERYWHERE auto(max)(Numbers... numbers) -> decltype(hipgen::larger(numbe
 }
 
 // HIP's device code would compare these as double, and give a double.
-#define HIPGEN_MIXED_SIGNS(name, choose, T)                                                           \
+#define HIPGEN_MIXED_SIGNS(name, choose, T)                                                              \
   HIPGEN_FALLBACK HIPGEN_EVERYWHERE unsigned T(name)(T a, unsigned T b) { return hipgen::choose(a, b); } \
   HIPGEN_FALLBACK HIPGEN_EVERYWHERE unsigned T(name)(unsigned T a, T b) { return hipgen::choose(a, b); }
 HIPGEN_MIXED_SIGNS(min, smaller, int)
@@ -48,7 +48,7 @@ HIPGEN_MIXED_SIGNS(max, larger, long)
 HIPGEN_MIXED_SIGNS(max, larger, long long)
 #undef HIPGEN_MIXED_SIGNS
 
-#define HIPGEN_TYPED_MIN_MAX(prefix, T)                                                         \
+#define HIPGEN_TYPED_MIN_MAX(prefix, T)                                                       \
   HIPGEN_FALLBACK HIPGEN_EVERYWHERE T prefix##min(T a, T b) { return hipgen::smaller(a, b); } \
   HIPGEN_FALLBACK HIPGEN_EVERYWHERE T prefix##max(T a, T b) { return hipgen::larger(a, b); }
 HIPGEN_TYPED_MIN_MAX(u, unsigned)

@@ -8,9 +8,12 @@
 #ifdef __cplusplus
 #include <hip/hip_runtime_api.h>
 
+#include "nvidia.h"
 #include "platform.h"
 
-#define HIPGEN_OVERLOAD template <class T, class... None> inline hipError_t
+#define HIPGEN_OVERLOAD             \
+  template <class T, class... None> \
+  inline hipError_t
 
 namespace hipgen {
 
@@ -56,9 +59,10 @@ HIPGEN_OVERLOAD hipLaunchKernel(T* kernel, dim3 grid, dim3 block, void** argumen
 }
 
 // HIP has the form with six arguments.
-HIPGEN_OVERLOAD hipLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t shared = 0) {
-  return hipLaunchCooperativeKernel(hipgen::entry(kernel), grid, block, arguments, static_cast<unsigned>(shared),
-                                    hipStream_t());
+HIPGEN_OVERLOAD hipLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                                           size_t shared = 0) {
+  return hipLaunchCooperativeKernel(hipgen::entry(kernel), grid, block, arguments,
+                                    static_cast<unsigned>(shared), hipStream_t());
 }
 
 // Typed pointers as arguments
@@ -81,9 +85,14 @@ HIPGEN_FALLBACK inline hipError_t hipStreamWaitEvent(hipStream_t stream, hipEven
   return hipStreamWaitEvent(stream, event, 0);
 }
 
-HIPGEN_FALLBACK inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status) {
+HIPGEN_FALLBACK inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream,
+                                                          hipStreamCaptureStatus* status) {
+#ifdef HIPGEN_ON_NVIDIA
+  return hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(stream, status));
+#else
   unsigned long long id;
   return hipStreamGetCaptureInfo(stream, status, &id);
+#endif
 }
 
 template <class T>
@@ -103,8 +112,8 @@ HIPGEN_FALLBACK inline hipError_t hipMalloc3DArray(hipArray_t* array, const hipC
 
 #ifndef HIPGEN_ON_NVIDIA
 HIPGEN_FALLBACK inline hipError_t hipMallocMipmappedArray(hipMipmappedArray_t* array,
-                                                          const hipChannelFormatDesc* format, hipExtent extent,
-                                                          unsigned levels) {
+                                                          const hipChannelFormatDesc* format,
+                                                          hipExtent extent, unsigned levels) {
   return hipMallocMipmappedArray(array, format, extent, levels, 0);
 }
 #endif
@@ -160,7 +169,8 @@ HIPGEN_OVERLOAD hipMemcpyHtoD(hipDeviceptr_t to, const T* from, size_t size, Non
   return hipMemcpyHtoD(to, const_cast<void*>(static_cast<const void*>(from)), size);
 }
 
-HIPGEN_OVERLOAD hipMemcpyHtoDAsync(hipDeviceptr_t to, const T* from, size_t size, hipStream_t stream, None...) {
+HIPGEN_OVERLOAD hipMemcpyHtoDAsync(hipDeviceptr_t to, const T* from, size_t size, hipStream_t stream,
+                                   None...) {
   return hipMemcpyHtoDAsync(to, const_cast<void*>(static_cast<const void*>(from)), size, stream);
 }
 #endif

@@ -38,7 +38,8 @@ struct lanes {
   template <class Operation>
   static HIPGEN_EVERYWHERE unsigned sum(unsigned a, unsigned b, Operation operation) {
     unsigned result = 0;
-    for (int lane = 0; lane < Count; ++lane) result += static_cast<unsigned>(operation(at(a, lane), at(b, lane)));
+    for (int lane = 0; lane < Count; ++lane)
+      result += static_cast<unsigned>(operation(at(a, lane), at(b, lane)));
     return result;
   }
 };
@@ -48,23 +49,26 @@ template <bool Signed>
 HIPGEN_EVERYWHERE unsigned halves_by_bytes(unsigned a, unsigned b, int first) {
   using halves = lanes<2, Signed>;
   using bytes = lanes<4, Signed>;
-  return static_cast<unsigned>(halves::at(a, 0) * bytes::at(b, first) + halves::at(a, 1) * bytes::at(b, first + 1));
+  return static_cast<unsigned>(halves::at(a, 0) * bytes::at(b, first) +
+                               halves::at(a, 1) * bytes::at(b, first + 1));
 }
 
 }  // namespace simd
 }  // namespace hipgen
 
 // `value` is one lane's result, from that lane's `a` and `b`.
-#define HIPGEN_LANES(name, count, is_signed, combine, value)                    \
+#define HIPGEN_LANES(name, count, is_signed, combine, value)                           \
   HIPGEN_FALLBACK HIPGEN_EVERYWHERE unsigned name##count(unsigned x, unsigned y = 0) { \
-    using lanes = hipgen::simd::lanes<count, is_signed>;                        \
-    return lanes::combine(x, y, [](int a, int b) { return (void)b, value; });   \
+    using lanes = hipgen::simd::lanes<count, is_signed>;                               \
+    return lanes::combine(x, y, [](int a, int b) { return (void)b, value; });          \
   }
 #define HIPGEN_SIMD(name, is_signed, combine, value) \
-  HIPGEN_LANES(name, 2, is_signed, combine, value) HIPGEN_LANES(name, 4, is_signed, combine, value)
+  HIPGEN_LANES(name, 2, is_signed, combine, value)   \
+  HIPGEN_LANES(name, 4, is_signed, combine, value)
 #define HIPGEN_EITHER_SIGN(name, combine, value) \
-  HIPGEN_SIMD(name##s, true, combine, value) HIPGEN_SIMD(name##u, false, combine, value)
-#define HIPGEN_ORDER(name, sign)                        \
+  HIPGEN_SIMD(name##s, true, combine, value)     \
+  HIPGEN_SIMD(name##u, false, combine, value)
+#define HIPGEN_ORDER(name, sign)                         \
   HIPGEN_EITHER_SIGN(__vcmp##name, each, -int(a sign b)) \
   HIPGEN_EITHER_SIGN(__vset##name, each, int(a sign b))
 
@@ -93,24 +97,24 @@ HIPGEN_ORDER(gt, >)
 HIPGEN_ORDER(le, <=)
 HIPGEN_ORDER(lt, <)
 
-#define HIPGEN_DOT_PRODUCTS(T, Bytes, Halves, is_signed)                                              \
-  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp4a(T a, T b, T c) {                                         \
-    return T(c + hipgen::simd::lanes<4, is_signed>::sum(a, b, [](int x, int y) { return x * y; }));  \
-  }                                                                                                   \
-  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp4a(Bytes a, Bytes b, T c) {                                 \
-    return T(c + unsigned(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));                            \
-  }                                                                                                   \
-  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_lo(T a, T b, T c) {                                      \
-    return T(c + hipgen::simd::halves_by_bytes<is_signed>(a, b, 0));                                  \
-  }                                                                                                   \
-  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_hi(T a, T b, T c) {                                      \
-    return T(c + hipgen::simd::halves_by_bytes<is_signed>(a, b, 2));                                  \
-  }                                                                                                   \
-  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_lo(Halves a, Bytes b, T c) {                             \
-    return T(c + unsigned(a.x * b.x + a.y * b.y));                                                    \
-  }                                                                                                   \
-  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_hi(Halves a, Bytes b, T c) {                             \
-    return T(c + unsigned(a.x * b.z + a.y * b.w));                                                    \
+#define HIPGEN_DOT_PRODUCTS(T, Bytes, Halves, is_signed)                                            \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp4a(T a, T b, T c) {                                       \
+    return T(c + hipgen::simd::lanes<4, is_signed>::sum(a, b, [](int x, int y) { return x * y; })); \
+  }                                                                                                 \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp4a(Bytes a, Bytes b, T c) {                               \
+    return T(c + unsigned(a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w));                          \
+  }                                                                                                 \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_lo(T a, T b, T c) {                                    \
+    return T(c + hipgen::simd::halves_by_bytes<is_signed>(a, b, 0));                                \
+  }                                                                                                 \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_hi(T a, T b, T c) {                                    \
+    return T(c + hipgen::simd::halves_by_bytes<is_signed>(a, b, 2));                                \
+  }                                                                                                 \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_lo(Halves a, Bytes b, T c) {                           \
+    return T(c + unsigned(a.x * b.x + a.y * b.y));                                                  \
+  }                                                                                                 \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T __dp2a_hi(Halves a, Bytes b, T c) {                           \
+    return T(c + unsigned(a.x * b.z + a.y * b.w));                                                  \
   }
 HIPGEN_DOT_PRODUCTS(int, char4, short2, true)
 HIPGEN_DOT_PRODUCTS(unsigned, uchar4, ushort2, false)

@@ -12,24 +12,24 @@
 
 #define HIPGEN_LIST(...) __VA_ARGS__
 #define HIPGEN_UNLESS_CLAMPED __attribute__((enable_if(mode != hipBoundaryModeClamp, "HIP does not clamp")))
-#define HIPGEN_SURFACE(kind, parameters, place)                                                            \
-  template <class T, class Surface>                                                                        \
-  __device__ inline void surf##kind##write(T value, Surface surface, HIPGEN_LIST parameters,               \
-                                           hipSurfaceBoundaryMode mode) HIPGEN_UNLESS_CLAMPED {            \
-    surf##kind##write(value, surface, HIPGEN_LIST place);                                                  \
-  }                                                                                                        \
-  template <class T, class Surface>                                                                        \
-  __device__ inline void surf##kind##read(T* value, Surface surface, HIPGEN_LIST parameters,               \
-                                          hipSurfaceBoundaryMode mode) HIPGEN_UNLESS_CLAMPED {             \
-    surf##kind##read(value, surface, HIPGEN_LIST place);                                                   \
-  }                                                                                                        \
-  template <class T>                                                                                       \
-  __device__ inline T surf##kind##read(hipSurfaceObject_t surface, HIPGEN_LIST parameters,                 \
-                                       hipSurfaceBoundaryMode mode = hipBoundaryModeTrap)                  \
-      HIPGEN_UNLESS_CLAMPED {                                                                              \
-    T value;                                                                                               \
-    surf##kind##read(&value, surface, HIPGEN_LIST place);                                                  \
-    return value;                                                                                          \
+#define HIPGEN_SURFACE(kind, parameters, place)                                                 \
+  template <class T, class Surface>                                                             \
+  __device__ inline void surf##kind##write(T value, Surface surface, HIPGEN_LIST parameters,    \
+                                           hipSurfaceBoundaryMode mode) HIPGEN_UNLESS_CLAMPED { \
+    surf##kind##write(value, surface, HIPGEN_LIST place);                                       \
+  }                                                                                             \
+  template <class T, class Surface>                                                             \
+  __device__ inline void surf##kind##read(T* value, Surface surface, HIPGEN_LIST parameters,    \
+                                          hipSurfaceBoundaryMode mode) HIPGEN_UNLESS_CLAMPED {  \
+    surf##kind##read(value, surface, HIPGEN_LIST place);                                        \
+  }                                                                                             \
+  template <class T>                                                                            \
+  __device__ inline T surf##kind##read(hipSurfaceObject_t surface, HIPGEN_LIST parameters,      \
+                                       hipSurfaceBoundaryMode mode = hipBoundaryModeTrap)       \
+      HIPGEN_UNLESS_CLAMPED {                                                                   \
+    T value;                                                                                    \
+    surf##kind##read(&value, surface, HIPGEN_LIST place);                                       \
+    return value;                                                                               \
   }
 
 HIPGEN_SURFACE(1D, (int x), (x))

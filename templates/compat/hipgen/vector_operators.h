@@ -12,8 +12,10 @@
 #if defined(__cplusplus) && !defined(HIPGEN_ON_NVIDIA)
 #include <type_traits>
 
-template <typename T, unsigned int n> struct HIP_vector_base;
-template <typename T, unsigned int rank> struct HIP_vector_type;
+template <typename T, unsigned int n>
+struct HIP_vector_base;
+template <typename T, unsigned int rank>
+struct HIP_vector_type;
 
 namespace hipgen {
 
@@ -22,8 +24,10 @@ using if_scalar_for = typename std::enable_if<std::is_convertible<U, T>::value, 
 
 /* A number that C++ would convert to T on its way to the project's operator. */
 template <class U, class T, class Result>
-using if_other_number = typename std::enable_if<
-    std::is_floating_point<T>::value && std::is_arithmetic<U>::value && !std::is_same<U, T>::value, Result>::type;
+using if_other_number =
+    typename std::enable_if<std::is_floating_point<T>::value && std::is_arithmetic<U>::value &&
+                                !std::is_same<U, T>::value,
+                            Result>::type;
 
 template <class T, unsigned n>
 HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
@@ -32,92 +36,107 @@ HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
 
 } /* namespace hipgen */
 
-#define HIPGEN_VECTOR_TYPE(n)                                                                             \
-  template <typename T>                                                                                   \
-  struct HIP_vector_type<T, n> : HIP_vector_base<T, n> {                                                  \
-    HIP_vector_type() = default;                                                                          \
-    template <typename U, hipgen::if_scalar_for<U, T, int> = 0>                                           \
-    HIPGEN_EVERYWHERE explicit constexpr HIP_vector_type(U x) noexcept                                    \
-        : HIP_vector_base<T, n>{static_cast<T>(x)} {}                                                     \
-    template <typename... Us, typename std::enable_if<(sizeof...(Us) > 1 && sizeof...(Us) == n), int>::type = 0> \
-    HIPGEN_EVERYWHERE constexpr HIP_vector_type(Us... xs) noexcept                                        \
-        : HIP_vector_base<T, n>{static_cast<T>(xs)...} {}                                                 \
+#define HIPGEN_VECTOR_TYPE(n)                                                                    \
+  template <typename T>                                                                          \
+  struct HIP_vector_type<T, n> : HIP_vector_base<T, n> {                                         \
+    HIP_vector_type() = default;                                                                 \
+    template <typename U, hipgen::if_scalar_for<U, T, int> = 0>                                  \
+    HIPGEN_EVERYWHERE explicit constexpr HIP_vector_type(U x) noexcept                           \
+        : HIP_vector_base<T, n>{static_cast<T>(x)} {}                                            \
+    template <typename... Us,                                                                    \
+              typename std::enable_if<(sizeof...(Us) > 1 && sizeof...(Us) == n), int>::type = 0> \
+    HIPGEN_EVERYWHERE constexpr HIP_vector_type(Us... xs) noexcept                               \
+        : HIP_vector_base<T, n>{static_cast<T>(xs)...} {}                                        \
   };
 
 /* Naming the rank makes these more special than HIP's own free templates. */
-#define HIPGEN_VECTOR_ARITHMETIC(n, sign)                                                                 \
-  template <class T, class U>                                                                             \
-  HIPGEN_EVERYWHERE hipgen::if_other_number<U, T, HIP_vector_type<T, n>> operator sign(                   \
-      const HIP_vector_type<T, n>& a, U b) {                                                              \
-    return a sign static_cast<T>(b);                                                                      \
-  }                                                                                                       \
-  template <class T, class U>                                                                             \
-  HIPGEN_EVERYWHERE hipgen::if_other_number<U, T, HIP_vector_type<T, n>> operator sign(                   \
-      U a, const HIP_vector_type<T, n>& b) {                                                              \
-    return static_cast<T>(a) sign b;                                                                      \
+#define HIPGEN_VECTOR_ARITHMETIC(n, sign)                                               \
+  template <class T, class U>                                                           \
+  HIPGEN_EVERYWHERE hipgen::if_other_number<U, T, HIP_vector_type<T, n>> operator sign( \
+      const HIP_vector_type<T, n>& a, U b) {                                            \
+    return a sign static_cast<T>(b);                                                    \
+  }                                                                                     \
+  template <class T, class U>                                                           \
+  HIPGEN_EVERYWHERE hipgen::if_other_number<U, T, HIP_vector_type<T, n>> operator sign( \
+      U a, const HIP_vector_type<T, n>& b) {                                            \
+    return static_cast<T>(a) sign b;                                                    \
   }
 
-#define HIPGEN_VECTOR_PRODUCT(n, sign)                                                                    \
-  template <class T>                                                                                      \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator sign(const HIP_vector_type<T, n>& a,                   \
-                                                        const HIP_vector_type<T, n>& b) {                 \
-    return HIP_vector_type<T, n>(a) sign##= b;                                                            \
+#define HIPGEN_VECTOR_PRODUCT(n, sign)                                                    \
+  template <class T>                                                                      \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator sign(const HIP_vector_type<T, n>& a,   \
+                                                        const HIP_vector_type<T, n>& b) { \
+    return HIP_vector_type<T, n>(a) sign## = b;                                           \
   }
 
-#define HIPGEN_VECTORS_OF_RANK(n)                                 \
-  HIPGEN_VECTOR_TYPE(n)                                           \
-  HIPGEN_VECTOR_ARITHMETIC(n, +) HIPGEN_VECTOR_ARITHMETIC(n, -)   \
-  HIPGEN_VECTOR_ARITHMETIC(n, *) HIPGEN_VECTOR_ARITHMETIC(n, /)   \
-  HIPGEN_VECTOR_PRODUCT(n, *) HIPGEN_VECTOR_PRODUCT(n, /)
+#define HIPGEN_VECTORS_OF_RANK(n) \
+  HIPGEN_VECTOR_TYPE(n)           \
+  HIPGEN_VECTOR_ARITHMETIC(n, +)  \
+  HIPGEN_VECTOR_ARITHMETIC(n, -)  \
+  HIPGEN_VECTOR_ARITHMETIC(n, *)  \
+  HIPGEN_VECTOR_ARITHMETIC(n, /)  \
+  HIPGEN_VECTOR_PRODUCT(n, *)     \
+  HIPGEN_VECTOR_PRODUCT(n, /)
 
-#define HIPGEN_VECTOR_ASSIGNMENT(assign)                                                                  \
-  template <class T, unsigned n>                                                                          \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n>& operator assign(HIP_vector_type<T, n>& a,                      \
-                                                           HIP_vector_type<T, n> b) {                     \
-    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) assign hipgen::component(b, i);              \
-    return a;                                                                                             \
-  }                                                                                                       \
-  /* HIP's binary operators assign to a temporary. */                                                     \
-  template <class T, unsigned n>                                                                          \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator assign(HIP_vector_type<T, n>&& a,                      \
-                                                          HIP_vector_type<T, n> b) {                      \
-    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) assign hipgen::component(b, i);              \
-    return a;                                                                                             \
-  }                                                                                                       \
-  template <class T, unsigned n>                                                                          \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n>& operator assign(HIP_vector_type<T, n>& a,                      \
-                                                           typename std::remove_cv<T>::type b) {          \
-    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) assign b;                                    \
-    return a;                                                                                             \
+#define HIPGEN_VECTOR_ASSIGNMENT(assign)                                                         \
+  template <class T, unsigned n>                                                                 \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n>& operator assign(HIP_vector_type<T, n>& a,             \
+                                                           HIP_vector_type<T, n> b) {            \
+    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) assign hipgen::component(b, i);     \
+    return a;                                                                                    \
+  }                                                                                              \
+  /* HIP's binary operators assign to a temporary. */                                            \
+  template <class T, unsigned n>                                                                 \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator assign(HIP_vector_type<T, n>&& a,             \
+                                                          HIP_vector_type<T, n> b) {             \
+    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) assign hipgen::component(b, i);     \
+    return a;                                                                                    \
+  }                                                                                              \
+  template <class T, unsigned n>                                                                 \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n>& operator assign(HIP_vector_type<T, n>& a,             \
+                                                           typename std::remove_cv<T>::type b) { \
+    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) assign b;                           \
+    return a;                                                                                    \
   }
 
-#define HIPGEN_VECTOR_UNARY(sign)                                                                         \
-  template <class T, unsigned n>                                                                          \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator sign(HIP_vector_type<T, n> a) {                        \
-    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) = sign hipgen::component(a, i);              \
-    return a;                                                                                             \
+#define HIPGEN_VECTOR_UNARY(sign)                                                            \
+  template <class T, unsigned n>                                                             \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator sign(HIP_vector_type<T, n> a) {           \
+    for (unsigned i = 0; i < n; ++i) hipgen::component(a, i) = sign hipgen::component(a, i); \
+    return a;                                                                                \
   }
 
-#define HIPGEN_VECTOR_STEP(sign)                                                                          \
-  template <class T, unsigned n>                                                                          \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n>& operator sign(HIP_vector_type<T, n>& a) {                      \
-    for (unsigned i = 0; i < n; ++i) sign hipgen::component(a, i);                                        \
-    return a;                                                                                             \
-  }                                                                                                       \
-  template <class T, unsigned n>                                                                          \
-  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator sign(HIP_vector_type<T, n>& a, int) {                  \
-    const HIP_vector_type<T, n> old = a;                                                                  \
-    sign a;                                                                                               \
-    return old;                                                                                           \
+#define HIPGEN_VECTOR_STEP(sign)                                                         \
+  template <class T, unsigned n>                                                         \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n>& operator sign(HIP_vector_type<T, n>& a) {     \
+    for (unsigned i = 0; i < n; ++i) sign hipgen::component(a, i);                       \
+    return a;                                                                            \
+  }                                                                                      \
+  template <class T, unsigned n>                                                         \
+  HIPGEN_EVERYWHERE HIP_vector_type<T, n> operator sign(HIP_vector_type<T, n>& a, int) { \
+    const HIP_vector_type<T, n> old = a;                                                 \
+    sign a;                                                                              \
+    return old;                                                                          \
   }
 
-HIPGEN_VECTOR_ASSIGNMENT(+=) HIPGEN_VECTOR_ASSIGNMENT(-=) HIPGEN_VECTOR_ASSIGNMENT(*=)
-HIPGEN_VECTOR_ASSIGNMENT(/=) HIPGEN_VECTOR_ASSIGNMENT(%=) HIPGEN_VECTOR_ASSIGNMENT(^=)
-HIPGEN_VECTOR_ASSIGNMENT(|=) HIPGEN_VECTOR_ASSIGNMENT(&=) HIPGEN_VECTOR_ASSIGNMENT(<<=)
+HIPGEN_VECTOR_ASSIGNMENT(+=)
+HIPGEN_VECTOR_ASSIGNMENT(-=)
+HIPGEN_VECTOR_ASSIGNMENT(*=)
+HIPGEN_VECTOR_ASSIGNMENT(/=)
+HIPGEN_VECTOR_ASSIGNMENT(%=)
+HIPGEN_VECTOR_ASSIGNMENT(^=)
+HIPGEN_VECTOR_ASSIGNMENT(|=)
+HIPGEN_VECTOR_ASSIGNMENT(&=)
+HIPGEN_VECTOR_ASSIGNMENT(<<=)
 HIPGEN_VECTOR_ASSIGNMENT(>>=)
-HIPGEN_VECTOR_UNARY(-) HIPGEN_VECTOR_UNARY(~)
-HIPGEN_VECTOR_STEP(++) HIPGEN_VECTOR_STEP(--)
-HIPGEN_VECTORS_OF_RANK(1) HIPGEN_VECTORS_OF_RANK(2) HIPGEN_VECTORS_OF_RANK(3) HIPGEN_VECTORS_OF_RANK(4)
+HIPGEN_VECTOR_UNARY(-)
+HIPGEN_VECTOR_UNARY(~)
+HIPGEN_VECTOR_STEP(++)
+HIPGEN_VECTOR_STEP(--)
+HIPGEN_VECTORS_OF_RANK(1)
+HIPGEN_VECTORS_OF_RANK(2)
+HIPGEN_VECTORS_OF_RANK(3)
+HIPGEN_VECTORS_OF_RANK(4)
 
 #endif
 #endif

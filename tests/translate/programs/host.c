@@ -1,5 +1,5 @@
 /* Valid C for the CUDA runtime. It is compiled, not run. */
-#include <cuda_runtime_api.h>
+#include <cuda_runtime.h>
 
 #define min(a, b) ((a) < (b) ? (a) : (b))
 

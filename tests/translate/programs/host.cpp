@@ -33,7 +33,7 @@ void CUDART_CB done(void*) {}
 
 bool work(cudaStream_t stream, cudaGraph_t graph, const float* input) {
   float *pitched, *mapped;
-  size_t pitch;
+  size_t pitch = cudaCreateChannelDesc<float>().x;
   cudaEvent_t event;
   cudaGraphExec_t executable;
   cudaGraphExecUpdateResultInfo update;

@@ -46,6 +46,10 @@ __global__ void registers(unsigned* out) {
   asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
   asm("mov.u32 %0, %%lanemask_lt;" : "=r"(below));
   asm("mov.u32 %0, %%ctaid.x;" : "=r"(block));
+  asm("vabsdiff4.u32.u32.u32.add"
+      " %0, %1, %2, %3;"
+      : "=r"(block)
+      : "r"(lane), "r"(below), "r"(block));
   asm volatile("membar.gl;" ::: "memory");
   auto thread = threadIdx.x;
   static_assert(std::is_same<decltype(thread), unsigned>::value, "a coordinate is a plain number");
@@ -91,6 +95,7 @@ __global__ void paint(cudaSurfaceObject_t surface) {
 }
 
 __constant__ float table[4];
+__device__ int launches;
 
 using namespace std;
 
@@ -100,7 +105,8 @@ int launch(float4* data, long long* wide, size_t count, int limit) {
   const unsigned narrowed[] = {count};
   hints<64> << <max(1, limit), 64 >> > (data, Tile{32}, wide);
   cudaMemcpyToSymbolAsync(table, data, sizeof table);
-  cudaFuncAttributes attributes;
+  cudaMemcpyToSymbol(launches, &limit, sizeof limit);
+  struct cudaFuncAttributes attributes;
   cudaFuncGetAttributes(&attributes, hints<64>);
   cudaFuncSetAttribute(hints<64>, cudaFuncAttributePreferredSharedMemoryCarveout, cudaSharedmemCarveoutMaxShared);
   cudaLaunchKernel(registers, 1, 1, nullptr);
