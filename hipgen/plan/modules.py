@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -19,6 +18,7 @@ from hipgen.settings.schema import did_you_mean
 _BINDING_HEADERS = ("pybind11/", "nanobind/")
 _PACKAGE_MARK = "/__init__.py"
 _PACKAGE_ROOTS = ("src", "python", "")  # where scikit-build-core looks for a project's package
+_NOT_SHIPPED = frozenset({"test", "tests", "docs", "examples", "benchmarks", "scripts", "tools"})
 
 
 class Module(NamedTuple):
@@ -57,7 +57,9 @@ def place_modules(targets: Sequence[Target], scan: Scan, config: Config) -> dict
     placed = {}
     for target in modules:
         name = _module_name(target)
-        package = stated[name] if name in stated else _infer(target, packages, config.settings.name)
+        paths = [source.path for source in target.sources]
+        entry = max(paths, key=lambda path: scan.tree.facts[path].python_module is not None)
+        package = stated[name] if name in stated else _infer(entry, packages, config.settings.name)
         top = package.partition(".")[0]
         folders = sorted((folder for folder, dotted in packages.items() if dotted == top), key=_usual_first)
         placed[target.name] = Module(name, package, folders[0] if folders else "")
@@ -84,14 +86,15 @@ def _packages(files: Collection[str]) -> dict[str, str]:
     return packages
 
 
-def _infer(target: Target, packages: dict[str, str], project: str) -> str:
-    """The package around its sources, else the project's own, else the only one."""
-    shared = os.path.commonprefix([folder_of(source.path).split("/") for source in target.sources])
-    around = next((folder for folder in ancestors("/".join(shared)) if folder in packages), None)
+def _infer(source: str, packages: dict[str, str], project: str) -> str:
+    """The package around the source, else the project's own, else the only one."""
+    around = next((folder for folder in ancestors(folder_of(source)) if folder in packages), None)
     if around:
         return packages[around]
-    top = {name for folder, name in packages.items() if "." not in name and folder_of(folder) in _PACKAGE_ROOTS}
-    top -= {"test", "tests", "docs", "examples", "benchmarks", "scripts", "tools"}
+    top = {
+        name for folder, name in packages.items() if "." not in name and folder_of(folder) in _PACKAGE_ROOTS
+    }
+    top -= _NOT_SHIPPED
     own = re.sub(r"[-.]", "_", project).lower()
     return next((name for name in sorted(top) if name.lower() == own or len(top) == 1), "")
 

@@ -5,15 +5,22 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from hipgen import layout, stamps
 from hipgen.architectures import resolve
 from hipgen.mirror import Mirror, Request
+from hipgen.plan.conditional_needs import conditional_needs
+from hipgen.plan.model import Target
+from hipgen.plan.modules import Module, place_modules
+from hipgen.plan.usage import Usage
 from hipgen.presets import PRESETS
 from hipgen.project import Project
-from hipgen.render import calls
+from hipgen.render.calls import target_calls
 from hipgen.render.cmake_syntax import call, pattern_as_regex
+from hipgen.render.library_calls import exclusion_calls, libraries_of, library_calls, probe_call
 from hipgen.render.top_files import TopFiles
 from hipgen.resources import TEMPLATES
 from hipgen.scan.includes import normal
@@ -23,6 +30,10 @@ from hipgen.settings.model import BACKENDS
 from hipgen.translate import ROCM_DEFINES
 
 _HEADER = f"# {stamps.PLACEHOLDER}. Do not edit.\n"
+_C_HEADER = f"/* {stamps.PLACEHOLDER}. Do not edit. */\n"
+# Only the projects that use these get them.
+_LAZY_FILES = ("HipgenLazy.cmake", "lazy_loader.inc", "lazy_stubs.inc")
+_PYTHON_FILES = ("HipgenPython.cmake", "HipgenPythonSearch.cmake")
 
 
 def render(project: Project, top: TopFiles) -> dict[str, bytes]:
@@ -36,18 +47,20 @@ def render(project: Project, top: TopFiles) -> dict[str, bytes]:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    included = {edge.spelling for edges in project.scan.tree.outside_includes.values() for edge in edges}
     texts = {
-        layout.PROJECT_FILE: templates.get_template("Project.cmake.j2").render(_project(project)),
+        layout.PROJECT_FILE: templates.get_template("Project.cmake.j2").render(_project(project, included)),
         f"{layout.GENERATED}/Sources.txt": _known_sources(project),
     }
     if top.lists_path:
         include = layout.PROJECT_FILE if top.lists_path == layout.CMAKE_LISTS else "Project.cmake"
         lists = templates.get_template("CMakeLists.txt.j2")
         texts[top.lists_path] = lists.render(name=project.settings.name, include=include)
+    unused = set(_unused_modules(project, included))
     for module in sorted((TEMPLATES / "cmake").iterdir()):
-        if module.suffix == ".cmake":
+        if module.suffix in (".cmake", ".inc") and module.name not in unused:
             texts[f"{layout.MODULES}/{module.name}"] = module.read_text(encoding="utf-8")
-    texts = {path: _HEADER + text for path, text in texts.items()}
+    texts = {path: (_C_HEADER if path.endswith(".inc") else _HEADER) + text for path, text in texts.items()}
     texts[top.presets_path] = _presets(top.presets_path)
     return {path: stamps.sign(text.encode()) for path, text in texts.items()}
 
@@ -66,8 +79,29 @@ def shipped_mirror(project: Project) -> dict[str, bytes]:
     return {f"{normal(project.settings.rocm.mirror)}/{path}": content for path, content in files.items()}
 
 
-def _project(project: Project) -> dict[str, Any]:
+def _unused_modules(project: Project, included: Collection[str]) -> Iterator[str]:
+    plan, catalog = project.plan, project.catalog
+    libraries = [
+        library for backend in BACKENDS for library in libraries_of(plan, backend, catalog, included)
+    ]
+    is_queried = any(library.query_header in included for library in catalog.records.values())
+    if not is_queried and not any(library.link == "lazy" or library.driver for library in libraries):
+        yield from _LAZY_FILES
+    has_modules = any(target.type == "module" for target in plan.targets)
+    if not has_modules and not any(library.python for library in libraries):
+        yield from _PYTHON_FILES
+
+
+def _project(project: Project, included: Collection[str]) -> dict[str, Any]:
     settings, plan = project.settings, project.plan
+    modules = place_modules(plan.targets, project.scan, project.config)
+    usage = cache(lambda: Usage(project.scan.tree, project.catalog))
+
+    def calls_of(target: Target, indent: int) -> str:
+        has_conditions = any(source.conditions for source in target.sources)
+        later = conditional_needs(target, usage()) if has_conditions else {}
+        return target_calls(target, indent, later, modules.get(target.name))
+
     about = {
         "VERSION": settings.version,
         "SHIPPED_MIRROR": settings.rocm.mirror and f"./{normal(settings.rocm.mirror)}",
@@ -86,22 +120,27 @@ def _project(project: Project) -> dict[str, Any]:
         backends.append(
             {
                 "name": backend,
-                "libraries": list(calls.library_calls(plan, backend, project.catalog, indent)),
+                "libraries": list(library_calls(plan, backend, project.catalog, indent, included)),
                 "probes": [
-                    calls.probe_call(probe, indent) for probe in plan.probes if probe.backend == backend
+                    *(probe_call(each, settings, indent) for each in plan.probes if each.backend == backend),
+                    *exclusion_calls(settings, backend, indent),
                 ],
-                "targets": [
-                    calls.target_calls(t, indent) for t in targets if t.type not in ("support", "test")
-                ],
-                "tests": [calls.target_calls(target, indent + 2) for target in for_tests],
+                "targets": [calls_of(t, indent) for t in targets if t.type not in ("support", "test")],
+                "tests": [calls_of(target, indent + 2) for target in for_tests],
             }
         )
     return {
         "project": call("hipgen_project", [settings.name], about),
         "has_c": any(source.path.endswith(".c") for target in plan.targets for source in target.sources),
+        "prepare_wheel": modules and _prepare_wheel(plan.on("cpu"), modules),
         "enable_backends": call("hipgen_enable_backends", [], architectures),
         "backends": backends,
     }
+
+
+def _prepare_wheel(on_cpu: list[Target], modules: Mapping[str, Module]) -> str:
+    without_gpu = {modules[target.name] for target in on_cpu if target.name in modules}
+    return call("hipgen_prepare_wheel", [], {"NEEDS_GPU": without_gpu != set(modules.values())})
 
 
 def _known_sources(project: Project) -> str:
