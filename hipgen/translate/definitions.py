@@ -70,7 +70,7 @@ def _declared(source: Source, word: Word) -> Definition | None:
         return None  # what looks like its type stands in another branch of an #if
     if lead.count(b"(") > lead.count(b")"):
         close = closing_parenthesis(code, word.end)
-        if close is None or following == b"(":
+        if close is None or following == b"(" or word.text.endswith(b"_t"):
             return None
         return Definition(word, "local", b"", blocks.statement_end(close), [])
     if _TEMPLATE_PARAMETERS.search(lead):

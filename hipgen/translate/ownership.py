@@ -65,7 +65,8 @@ def extends(definition: Definition) -> bool:
     """A wrapper or overload of the toolkit's function. Renamed with its calls, it stays one."""
     name = definition.word.text
     is_function = definition.kind in ("function", "prototype")
-    return name in definition.others or (is_function and name.startswith(b"__shfl"))
+    is_status_template = b"template" in definition.others and b"cudaError_t" in definition.others
+    return name in definition.others or (is_function and (name.startswith(b"__shfl") or is_status_template))
 
 
 def is_alias(definition: Definition) -> bool:

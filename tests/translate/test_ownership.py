@@ -53,7 +53,9 @@ def names(translator, text):
         "void f() { CHECK @cudaFree(0); if (x) {} else @cudaFree(0); x && @cudaFree(0); }",
         "API @cudaError_t (*hook)(const @cudaStream_t, @cudaEvent_t);",
         "f(\n#if A\n other\n#else\n @cudaFree\n#endif\n);",
+        "void f(IN @cudaStream_t, OUT @cudaEvent_t);",
         # Overloads join the twin.
+        "template <class T> @cudaError_t @cudaFree(Box<T>& b) { return b.free(); } int x = @cudaFree(0);",
         "template <class T> int @cudaFree(Box<T>& b) { return @cudaFree(b.p); } int x = @cudaFree(0);",
         "__device__ V @__shfl_sync(unsigned m, V v, int l) { return v; } int x = @__shfl_sync(1, 2, 3);",
         # Stand-ins that ROCm may skip, and shims.
