@@ -71,14 +71,15 @@ class Analysis:
                 sizes = Sizes(preprocessor, self._includes, self._files)
                 sites += oversized(path, detected.demands, sizes, preprocessor, self._aim)
             for site in sites:
-                if step == "device" or not site.device_only:
+                earlier = found.get(site, (Reach(), Reach()))
+                undecided = preprocessor.units & self._includes.units[path] & ~earlier[1].sure
+                if undecided and (step == "device" or not site.device_only):
                     compiled, harmful = self._trace(tracer, path, site)
-                    earlier = found.get(site, (Reach(), Reach()))
                     found[site] = earlier[0].either(compiled), earlier[1].either(harmful)
         return found
 
     def _trace(self, tracer: Tracer, path: str, site: Site) -> tuple[Reach, Reach]:
-        compiled = tracer.place(path, site.place)
+        compiled = tracer.place(path, site.place, once=site.level == "note")
         for definer, line in self._stand_ins.get(site.subject, ()) if compiled.possible else ():
             compiled = compiled.without(tracer.line(definer, line))
         harmful = compiled

@@ -16,6 +16,7 @@ class Code(NamedTuple):
     title: str
     level: Level  # the highest that it can have
     remedy: str
+    at_run_time: bool = False  # the code builds, so what links it is not blocked
 
 
 @cache

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from hipgen.report.model import Finding, Report, Status
+
+Cause = TypeVar("Cause")
 
 
 class Cost(NamedTuple):
@@ -26,14 +28,17 @@ class Folder(NamedTuple):
     folders: list[Folder]
 
 
-def blockers(report: Report) -> dict[str, set[int]]:
-    """For each target, the errors in it and in the libraries that it links."""
-    own = {
-        target.name: {index for index in target.findings if report.findings[index].blocks}
+def blockers(report: Report, describe: Callable[[int], Cause]) -> dict[str, set[Cause]]:
+    """For each target, what `describe` says of the errors in it and in the libraries that it links."""
+    findings = report.findings
+    passed_on = {
+        target.name: {describe(index) for index in target.findings if findings[index].stops_the_build}
         for target in report.targets
     }
     return {
-        target.name: own[target.name].union(*(own[name] for name in target.blocked_through))
+        target.name: {describe(index) for index in target.findings if findings[index].blocks}.union(
+            *(passed_on[name] for name in target.blocked_through)
+        )
         for target in report.targets
     }
 
@@ -44,14 +49,9 @@ def costs(report: Report, cause_of: Callable[[Finding], str]) -> list[Cost]:
     for finding in report.findings:
         if finding.blocks:
             errors[cause_of(finding)].append(finding)
-    own = {
-        target.name: {cause_of(report.findings[i]) for i in target.findings if report.findings[i].blocks}
-        for target in report.targets
-    }
     blocked: Counter[str] = Counter()
     alone: Counter[str] = Counter()
-    for target in report.targets:
-        causes = own[target.name].union(*(own[name] for name in target.blocked_through))
+    for causes in blockers(report, lambda index: cause_of(report.findings[index])).values():
         blocked.update(causes)
         alone.update(causes if len(causes) == 1 else ())
     found = [

@@ -6,21 +6,23 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hipgen import cache, layout, lexer
+from hipgen import cache, layout
 from hipgen.mirror import Mirror, Request
 from hipgen.parallel import map_files
 from hipgen.project import Project
 from hipgen.report import detect
 from hipgen.report.aim import Aim
 from hipgen.report.detect import Detected, Subject
-from hipgen.report.detect.constants import constants
+from hipgen.report.detect.constants import declarations
 from hipgen.report.detect.uses import uses
 from hipgen.report.directives import Directives, read_directives
 from hipgen.report.model import Place
 from hipgen.report.view import View
+from hipgen.translate.guards import CURRENT
 from hipgen.translate.vocabulary import header_rule
 
 _VIEWS_KEPT = 8
+_VERSION_MACROS = frozenset(name.decode() for name in CURRENT)
 
 
 class Files:
@@ -49,11 +51,10 @@ class Files:
     def directives(self, path: str) -> Directives:
         return Directives._make(self.ask(path, "directives", self._directives))
 
-    def constants(self, path: str) -> dict[str, list[tuple[int, str]]]:
-        found: dict[str, list[tuple[int, str]]] = self.ask(
-            path, "constants", lambda it: constants(it.original)
-        )
-        return found
+    def declarations(self, path: str, name: str) -> list[tuple[int, str]]:
+        if not self.mentions(path, name.removeprefix("sizeof(").removesuffix(")")):
+            return []
+        return list(self.ask(path, ("declarations", name), lambda it: declarations(it.original, name)))
 
     def mentions(self, path: str, name: str) -> bool:
         """False where the name is surely not in the file."""
@@ -118,6 +119,6 @@ class Files:
 
     def _renames_a_macro(self, subject: Subject) -> bool:
         """Translation is the dearest step, and most files have the same directives without it."""
-        known = self._mirror.translator.known_names
-        lines = b" ".join(line.rest for line in subject.original.directives if line.name != b"include")
-        return not known.isdisjoint(lexer.words(lines))
+        facts, known = subject.facts, self._mirror.translator.known_names
+        names = (name.encode() for name in (*facts.tested_macros, *facts.macros))
+        return not known.isdisjoint(names) or not _VERSION_MACROS.isdisjoint(facts.watched)

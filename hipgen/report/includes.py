@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from hipgen.graph import Graph
@@ -13,7 +13,9 @@ from hipgen.report.expressions import UNDEFINED, Macro
 from hipgen.report.knowledge import knowledge
 from hipgen.report.units import Unit
 from hipgen.resources import DATA
+from hipgen.scan.branches import ALWAYS
 from hipgen.scan.tree import Edge
+from hipgen.translate.rules import load_rules
 
 # A set of units, as the bits of their indices.
 Units = int
@@ -28,13 +30,21 @@ class Includes:
         self.compiled: dict[str, Units] = defaultdict(int)
         for index, unit in enumerate(units):
             self.compiled[unit.path] |= 1 << index
-        self.units = self._units_by_file()
+        self.units = self._units_by_file(self.tree.includes)  # that may include each file
+        self.certain = self._units_by_file(self.tree.certain_includes)  # that do, under no #if
+        self.plain_includers: dict[str, list[str]] = {path: [] for path in self.units}
+        self.guarded_includers: dict[str, list[tuple[str, Edge]]] = {path: [] for path in self.units}
+        for path in sorted(self.units):
+            for edge in self.tree.edges[path]:
+                if edge.path and edge.guard == ALWAYS:
+                    self.plain_includers[edge.path].append(path)
+                elif edge.path:
+                    self.guarded_includers[edge.path].append((path, edge))
         self._around: dict[tuple[str, ...], set[str]] = {}
         self._foreign: dict[str, Units] = {}
 
-    def _units_by_file(self) -> dict[str, Units]:
-        """The units that may include each file."""
-        graph, found = self.tree.includes, dict(self.compiled)
+    def _units_by_file(self, graph: Graph) -> dict[str, Units]:
+        found = dict(self.compiled)
         for component in reversed(graph.components()):
             units = 0
             for path in component:
@@ -45,18 +55,19 @@ class Includes:
                     found[included] = found.get(included, 0) | units
         return found
 
-    @cached_property
-    def includers(self) -> Mapping[str, list[tuple[str, Edge]]]:
-        found: dict[str, list[tuple[str, Edge]]] = {path: [] for path in self.units}
-        for path in sorted(self.units):
-            for edge in self.tree.edges[path]:
-                if edge.path:
-                    found[edge.path].append((path, edge))
-        return found
+    def includers(self, path: str) -> Iterator[tuple[str, Edge]]:
+        for includer in dict.fromkeys(self._upwards.edges[path]):
+            yield from ((includer, edge) for edge in self.tree.edges[includer] if edge.path == path)
 
     @cached_property
     def _upwards(self) -> Graph:
-        return Graph({path: [includer for includer, _ in found] for path, found in self.includers.items()})
+        guarded = self.guarded_includers
+        return Graph(
+            {
+                path: [*plain, *(each for each, _ in guarded[path])]
+                for path, plain in self.plain_includers.items()
+            }
+        )
 
     def around(self, paths: tuple[str, ...]) -> set[str]:
         """These files, and all that include one of them, directly or not."""
@@ -74,6 +85,9 @@ class Includes:
 
     def definers(self, macro: str) -> tuple[str, ...]:
         return tuple(self._definers.get(macro, ()))
+
+    def is_renamed(self, macro: str) -> bool:
+        return macro in self._project.scan.table.names or macro in load_rules()
 
     def units_with(self, paths: Sequence[str]) -> Units:
         found = 0

@@ -23,7 +23,7 @@ _SPECIAL_IN_PATTERNS = re.compile(r"[\\*?\[\]]| $")
 
 
 def about_setting(project: Project, key: Key, code: str, message: str) -> Finding:
-    _, level, remedy = load_codes()[code]
+    level, remedy = load_codes()[code].level, load_codes()[code].remedy
     found = project.config.diagnostic(level, key, message, remedy, code)
     return Finding(found.path, found.line, level, code, found.message, remedy)
 

@@ -72,8 +72,9 @@ def _targets(
     for unit in units:
         own.setdefault(unit.target, set()).update(concerns.get(unit.path, ()))
     statuses = {name: _status([findings[index] for index in indices]) for name, indices in own.items()}
+    unbuildable = {name for name, indices in own.items() if any(findings[i].stops_the_build for i in indices)}
     for target in project.plan.on("rocm"):
         if target.name in own:
-            through = tuple(name for name in target.depends if statuses.get(name) == "blocked")
+            through = tuple(name for name in target.depends if name in unbuildable)
             status = "blocked" if through else statuses[target.name]
             yield TargetState(target.name, target.type, status, tuple(sorted(own[target.name])), through)

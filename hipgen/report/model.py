@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from hipgen.diagnostics import Diagnostic, Level
+from hipgen.report.codes import load_codes
 
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 Status = Literal["blocked", "check", "ready"]
@@ -51,6 +52,10 @@ class Finding(NamedTuple):
         return self.level == "error" and not self.suppressed_by
 
     @property
+    def stops_the_build(self) -> bool:
+        return self.blocks and not load_codes()[self.code].at_run_time
+
+    @property
     def diagnostic(self) -> Diagnostic:
         return Diagnostic(self.path, self.line, self.level, self.code, self.message, self.remedy)
 
@@ -60,7 +65,7 @@ class TargetState(NamedTuple):
     type: str
     status: Status
     findings: tuple[int, ...]  # indices of the errors and warnings in its own sources
-    blocked_through: tuple[str, ...]  # the blocked libraries that it links
+    blocked_through: tuple[str, ...]  # the libraries that it links and that do not build
 
 
 class Proposal(NamedTuple):

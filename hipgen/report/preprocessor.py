@@ -67,7 +67,16 @@ class Preprocessor:
     def follows(self, path: str, edge: Edge) -> int:
         if edge.guard == ALWAYS:
             return SURELY
-        return self.takes(path, edge.line) if edge.line else MAYBE
+        if not edge.line:
+            return MAYBE
+        return NEVER if self._is_never_defined(edge.guard, path) else self.takes(path, edge.line)
+
+    def _is_never_defined(self, switch: str, path: str) -> bool:
+        """The scan names the macro that switches an include on, which spares reading most files."""
+        includes = self._includes
+        if not switch.isidentifier() or includes.definers(switch) or includes.is_renamed(switch):
+            return False
+        return self._initial(switch, self.units & includes.units[path]) == UNDEFINED
 
     def macro(self, path: str, line: int, name: str) -> Macro | None:
         """Its definition at the start of a line; None if that cannot be known."""
@@ -147,7 +156,7 @@ class Preprocessor:
         def values() -> Iterator[Macro | None]:
             if includes.compiled.get(path, 0) & units:
                 yield self._initial(name, units)
-            for includer, edge in includes.includers[path]:
+            for includer, edge in includes.includers(path):
                 if includes.units[includer] & units and self.follows(includer, edge):
                     yield self.macro(includer, edge.line, name)
 

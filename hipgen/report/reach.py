@@ -11,6 +11,7 @@ from hipgen.report.files import Files
 from hipgen.report.includes import Includes, Units
 from hipgen.report.model import Place
 from hipgen.report.preprocessor import MAYBE, SURELY, Preprocessor
+from hipgen.scan.tree import Edge
 
 _LONGEST_CHAIN = 12  # of macros or functions that use each other; beyond that they count as used
 _WORTH_ASKING_EACH = 64  # units
@@ -46,7 +47,7 @@ class Tracer:
     def __init__(self, preprocessor: Preprocessor, includes: Includes, files: Files) -> None:
         self.preprocessor, self._includes, self._files = preprocessor, includes, files
         self._reached: dict[str, Reach] = {}
-        self._used: dict[tuple[str, str, bool], Reach] = {}
+        self._used: dict[tuple[str, str, bool, bool], Reach] = {}
         self._single: dict[int, Preprocessor] = {}
         self._depth = 0
 
@@ -62,13 +63,14 @@ class Tracer:
             found = found.either(Reach(1 << index, 1 << index).where(self._single[index].takes(path, line)))
         return found.both(self._file(path))
 
-    def place(self, path: str, place: Place, *, needs_caller: bool = False) -> Reach:
+    def place(self, path: str, place: Place, *, needs_caller: bool = False, once: bool = False) -> Reach:
+        """`once`: any one unit that surely uses the place's macro will do, which saves looking for all."""
         found = self.line(path, place.line)
         for callee, index in place.calls if found.possible else ():
             if self._may_drop(callee, index, found.possible):
                 found = found.where(_passes_on(self.preprocessor.macro(path, place.line, callee), index))
         owner = place.macro or (place.function if needs_caller else "")
-        return found.both(self._uses(path, owner, needs_caller)) if owner and found.possible else found
+        return found.both(self._uses(path, owner, needs_caller, once)) if owner and found.possible else found
 
     def _may_drop(self, macro: str, argument: int, units: Units) -> bool:
         return any(
@@ -80,36 +82,35 @@ class Tracer:
 
     def _file(self, path: str) -> Reach:
         if path not in self._reached:
-            self._trace_includes(path)
+            files: set[str] = set()
+            doubtful: list[str] = []
+            sure = self._climb([path], files, 0, doubtful)
+            self._reached[path] = Reach(sure, self._climb(doubtful, files, sure, doubtful))
         return self._reached[path]
 
-    def _trace_includes(self, path: str) -> None:
-        """From the units down to the file. An `#if` is evaluated only where its include could add a unit."""
-        includes, reached, ours = self._includes, self._reached, self.preprocessor.units
-        above = includes.around((path,))
-        for component in reversed(includes.tree.includes.components()):
-            if component[0] not in above or component[0] in reached:
-                continue
-            for member in component:
-                compiled = includes.compiled.get(member, 0) & ours
-                reached[member] = Reach(compiled, compiled)
-            while sum(map(self._gather, component)) and len(component) > 1:
-                pass
+    def _climb(self, pending: list[str], seen: set[str], units: Units, doubtful: list[str]) -> Units:
+        """Add the units that include these files. An `#if` is evaluated only if it could add another.
 
-    def _gather(self, path: str) -> bool:
-        """Whether more units reach the file than were known."""
-        sure, possible = earlier = self._reached[path]
-        for includer, edge in sorted(self._includes.includers[path], key=lambda found: found[1].guard):
-            above = self._reached[includer]
-            if above.sure & ~sure or above.possible & ~possible:
-                through = above.where(self.preprocessor.follows(includer, edge))
-                sure, possible = sure | through.sure, possible | through.possible
-        self._reached[path] = Reach(sure, possible)
-        return earlier != (sure, possible)
+        Files that may or may not include one of them go to `doubtful`.
+        """
+        includes, ours = self._includes, self.preprocessor.units
+        guarded: list[tuple[str, Edge]] = []
+        while pending or guarded:
+            if not pending:
+                includer, edge = guarded.pop()
+                if includer not in seen and includes.units[includer] & ours & ~units:
+                    taken = self.preprocessor.follows(includer, edge)
+                    (pending if taken == SURELY else doubtful).extend([includer] if taken else [])
+            elif (path := pending.pop()) not in seen and includes.units[path] & ours & ~units:
+                seen.add(path)
+                units |= includes.certain.get(path, 0) & ours
+                pending += includes.plain_includers[path]
+                guarded += includes.guarded_includers[path]
+        return units
 
-    def _uses(self, path: str, name: str, needs_caller: bool) -> Reach:
+    def _uses(self, path: str, name: str, needs_caller: bool, once: bool) -> Reach:
         """The units that name a macro or function of this file, in code that they compile."""
-        key, everywhere = (path, name, needs_caller), self._file(path)
+        key, everywhere = (path, name, needs_caller, once), self._file(path)
         if key in self._used:
             return self._used[key]
         if self._depth >= _LONGEST_CHAIN:
@@ -117,9 +118,11 @@ class Tracer:
         found = self._used[key] = Reach()
         self._depth += 1
         for user in self._neighbours(path):
+            if once and found.sure:
+                break
             if self._includes.units[user] & everywhere.possible & ~found.sure:
                 for place in self._files.uses(user, name, with_functions=needs_caller):
-                    found = found.either(self.place(user, place, needs_caller=needs_caller))
+                    found = found.either(self.place(user, place, needs_caller=needs_caller, once=once))
                     if not self._includes.units[user] & everywhere.possible & ~found.sure:
                         break
         self._depth -= 1
@@ -131,11 +134,11 @@ class Tracer:
         yield path
         includes = self._includes
         above = includes.around((path,))
-        yield from sorted(above - {path})
+        yield from sorted(above - {path}, key=lambda each: (each not in includes.compiled, each))
         # A fragment relies on what its includer has defined or included before it.
         edges = includes.tree.edges
         later = [edge.path for edge in edges[path] if edge.path]
-        for includer, through in includes.includers[path]:
+        for includer, through in includes.includers(path):
             later += [edge.path for edge in edges[includer] if edge.path and edge.line > through.line]
         yield from sorted(set(later) - above)
 

@@ -106,8 +106,7 @@ class Sizes:
         return None
 
     def _declarations(self, name: str, path: str) -> list[tuple[int, str]]:
-        word = name.removeprefix("sizeof(").removesuffix(")")
-        found = self._files.constants(path).get(name, []) if self._files.mentions(path, word) else []
+        found = self._files.declarations(path, name)
         return [(line, value) for line, value in found if self._preprocessor.takes(path, line)]
 
     def _nearest(self, declarations: Sequence[tuple[int, str]], path: str) -> int | None:

@@ -45,7 +45,7 @@ def _with_comment(finding: Finding, lines: Sequence[str]) -> Finding:
     """The comment stands on the finding's line, or alone on the line above."""
     own = lines[finding.line - 1].strip().removeprefix("\ufeff")
     above = lines[finding.line - 2].strip().removeprefix("\ufeff") if finding.line > 1 else ""
-    finding = finding._replace(excerpt=own[:_LONGEST_EXCERPT])
+    finding = finding._replace(excerpt=own.removesuffix("\\").rstrip()[:_LONGEST_EXCERPT])
     for line in (own, above if above.startswith(("//", "/*")) else ""):
         comment = _COMMENT.search(line) if "hipgen:" in line else None
         if comment and (comment[1] is None or finding.code in comment[1].replace(",", " ").split()):

@@ -6,7 +6,6 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import accumulate
 
 from hipgen import lexer
 from hipgen.report.model import Place
@@ -14,6 +13,7 @@ from hipgen.translate.blocks import Block
 from hipgen.translate.source import Source
 from hipgen.translate.text import FAR, Word, before, find_words, last_word
 
+_LONGEST_LINE = 100_000
 _DEFINE = re.compile(rb"[ \t]*#[ \t]*define[ \t]+(\w+)")
 _NOT_CODE = re.compile(rb"[ \t]*#[ \t]*(?!define\b)")
 _CALLEE = re.compile(rb"\b(\w+)\s*(?:<[^<>()]*>\s*)?\(")
@@ -26,14 +26,7 @@ _BRACKET_OR_COMMA = re.compile(rb"[()\[\]{},]|>>\s*>")
 class View(Source):
     def __init__(self, text: bytes) -> None:
         super().__init__(text, lexer.mask(text))
-
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.text.split(b"\n")), initial=0))
-
-    @cached_property
-    def _logical_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.code.split(b"\n")), initial=0))
+        self._counted = 0, 1  # an offset and its line; the next question is mostly about one nearby
 
     @cached_property
     def _functions(self) -> tuple[list[int], list[Block]]:
@@ -45,10 +38,14 @@ class View(Source):
         return [block.start for block in found], found
 
     def line(self, offset: int) -> int:
-        return bisect_right(self._line_starts, offset)
+        known, line = self._counted
+        line += self.text.count(b"\n", known, offset) - self.text.count(b"\n", offset, known)
+        self._counted = offset, line
+        return line
 
     def _logical_start(self, offset: int) -> int:
-        return self._logical_starts[bisect_right(self._logical_starts, offset) - 1]
+        earliest = max(0, offset - _LONGEST_LINE)
+        return self.code.rfind(b"\n", earliest, offset) + 1 or earliest
 
     def words(self, names: Iterable[str]) -> list[Word]:
         """Where these names stand in code or in a macro's body: not in an `#if`, an include or a message."""

@@ -25,7 +25,7 @@ _ONLY_IN_PTX = re.compile(
 # RISC-V and PowerPC also put a dot after an opcode, and then a letter or two.
 _MODIFIER = re.compile(rb"\.(?:[a-z]+\d|[a-z]{3}|hi|lo|cc|gl|sc)")
 _FOR_AMD = re.compile(rb"\b(?:[sv]|ds|flat|global|buffer|scratch|image)_\w+")
-# clang refuses these operand kinds even in a function that nothing calls.
+# clang refuses these operand kinds even in a __device__ function that nothing calls.
 _NVIDIA_CONSTRAINT = re.compile(rb'"[=+]?[hlfd]"')
 
 
@@ -37,6 +37,8 @@ def sites(subject: Subject) -> Iterator[Site]:
     for word in view.words(words):
         if instruction := _ptx(view, word):
             statement = view.text[word.start : word.start + _length(view, word)]
+            function = view.function_around(word.start)
+            is_checked_late = function is not None and b"__host__" in function.head
             yield Site(
                 view.place(word.start, with_function=True),
                 "inline-ptx",
@@ -44,7 +46,7 @@ def sites(subject: Subject) -> Iterator[Site]:
                 f"inline PTX ({instruction}) does not compile for AMD GPUs",
                 f"asm {instruction}",
                 device_only=True,
-                needs_caller=not _NVIDIA_CONSTRAINT.search(statement),
+                needs_caller=is_checked_late or not _NVIDIA_CONSTRAINT.search(statement),
             )
 
 

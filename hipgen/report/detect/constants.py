@@ -1,43 +1,54 @@
-"""The integer constants and type aliases of a file, for sizes of shared memory."""
+"""What a file says about an integer constant or a type alias, for sizes of shared memory."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
 
+from hipgen import lexer
 from hipgen.report.view import View
+from hipgen.translate.text import FAR, before, last_word
 
 UNKNOWN = "?"
 
-_INTEGER = rb"\b(?:int|long|short|unsigned|auto|size_t|u?int\d*(?:_t)?)\s+(?:const\s+)?"
-_DECLARED = re.compile(_INTEGER + rb"(\w+)\s*(?:=([^;{},]{1,300});|\{([^;{}]{1,300})\}\s*;|[^\w\s(])")
-_ASSIGNED = re.compile(rb"\b(\w+)\s*(?:(?:[-+*/%|&]|<<|>>)?=(?!=)|\+\+|--)|(?:[(,]\s*&|\+\+|--)\s*(\w+)")
-_ENUM = re.compile(rb"\benum\b[^;{}()]{0,100}\{([^{}]*)\}")
-_ENUMERATOR = re.compile(rb"\b(\w+)\s*=([^,]+)")
-_ALIAS = re.compile(rb"\btypedef\s+([\w :*]{1,100}?)\s*\b(\w+)\s*;|\busing\s+(\w+)\s*=([^;]{1,100});")
-_TYPE_PARAMETER = re.compile(rb"\b(?:typename|class)\s+(\w+)\s*[,>=]")
+_INTEGER_TYPE = re.compile(rb"int|long|short|unsigned|auto|const|size_t|u?int\d*(?:_t)?")
+_INITIALISER = re.compile(rb"\s*(?:=([^;{},]+)[;,}]|\{([^;{}]+)\}\s*;)")
+_ASSIGNMENT = re.compile(rb"\s*(?:(?:[-+*/%|&]|<<|>>)?=(?!=)|\+\+|--)")
+_HANDED_OVER = re.compile(rb"(?:[(,]\s*&|\+\+|--)\Z")
+_ENUM = re.compile(rb"\benum\b[^;{}()]*\{(?:[^;{}]*,)?\Z")
+_TYPEDEF = re.compile(rb"\btypedef\s+([\w :*]+)\Z")
 
 
-def constants(view: View) -> dict[str, list[tuple[int, str]]]:
-    """Each name's declarations, by line. A type is entered as `sizeof(NAME)`."""
-    code = view.statements
-    entries: list[tuple[int, bytes, bytes | None]] = []
-    declared = list(_DECLARED.finditer(code))
-    changes = Counter(found[1] or found[2] for found in _ASSIGNED.finditer(code))
-    changes.subtract(found[1] for found in declared if found[2])
-    for found in declared:
-        is_constant = b"const" in code[max(0, found.start() - 30) : found.start(1)].rpartition(b";")[2]
-        value = found[2] or found[3]
-        entries.append((found.start(1), found[1], value if is_constant or changes[found[1]] <= 0 else None))
-    for enum in _ENUM.finditer(code):
-        entries += [(enum.start(), name, value) for name, value in _ENUMERATOR.findall(enum[1])]
-    for found in _ALIAS.finditer(code):
-        name, meaning = found[2] or found[3], found[1] or found[4]
-        entries.append((found.start(), b"sizeof(%s)" % name, b"sizeof(%s)" % meaning))
-    entries += [(found.start(), b"sizeof(%s)" % found[1], None) for found in _TYPE_PARAMETER.finditer(code)]
+def declarations(view: View, name: str) -> list[tuple[int, str]]:
+    """The line and the value of each. A type is asked for as `sizeof(NAME)`, and given in that form."""
+    is_type = name.startswith("sizeof(")
+    word = name.removeprefix("sizeof(").removesuffix(")").encode()
+    found, variables, is_changed = [], [], False
+    for start in lexer.occurrences(view.code, word):
+        lead, end = before(view.code, start), start + len(word)
+        initialiser = _INITIALISER.match(view.code, end, end + FAR)
+        value = (initialiser[1] or initialiser[2]).decode(errors="replace") if initialiser else UNKNOWN
+        if is_type:
+            if meaning := _type(lead, value):
+                found.append((view.line(start), meaning))
+        elif _INTEGER_TYPE.fullmatch(last_word(lead)):
+            head = re.split(rb"[;{}\n]", lead)[-1]
+            is_parameter = head.count(b"(") > head.count(b")") or head.count(b"<") > head.count(b">")
+            is_parameter |= initialiser is not None and initialiser[0].endswith(b",") and b"const" not in head
+            variables += [] if b"const" in head else [len(found)]
+            found.append((view.line(start), UNKNOWN if is_parameter else value))
+        elif initialiser and _ENUM.search(before(view.code, start, FAR)):
+            found.append((view.line(start), value))
+        else:
+            is_changed |= bool(_ASSIGNMENT.match(view.code, end) or _HANDED_OVER.search(lead))
+    for index in variables if is_changed else ():
+        found[index] = found[index][0], UNKNOWN
+    return found
 
-    table: dict[str, list[tuple[int, str]]] = {}
-    for offset, name, value in sorted(entries, key=lambda entry: entry[0]):
-        text = value.decode(errors="replace") if value else UNKNOWN
-        table.setdefault(name.decode(), []).append((view.line(offset), text))
-    return table
+
+def _type(lead: bytes, value: str) -> str:
+    if last_word(lead) in (b"typename", b"class", b"struct"):
+        return UNKNOWN
+    if last_word(lead) == b"using":
+        return f"sizeof({value})"
+    typedef = _TYPEDEF.search(lead)
+    return f"sizeof({typedef[1].decode()})" if typedef else ""

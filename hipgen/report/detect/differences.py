@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hipgen.report.aim import Aim
 from hipgen.report.detect.subject import Subject
 from hipgen.report.knowledge import listed
-from hipgen.report.model import Site
+from hipgen.report.model import Place, Site
 from hipgen.translate.rules import load_rules
 from hipgen.translate.text import next_token
 
@@ -19,6 +19,7 @@ _OWN_WARP_SIZE = re.compile(
     rb"((?i:\w{0,40}(?:warp|wave(?:front)?)_?(?:size|width)))"
     rb"[ \t]*=?[ \t(]*(64|warpSize|__AMDGCN_WAVEFRONT_SIZE_*)[uU]?[ \t)]*[;\n]"
 )
+_WIDE_WARP = re.compile(rb"wa(?:rp|ve|vefront)_?(?:size|width)[ \t=(]+(?:64|warpsize|__amdgcn)")
 _PROPERTY_QUERY = "cudaGetDeviceProperties"
 _MAJOR_TESTED = re.compile(rb"(?:\.|->)major\s*(?:[<>]=?|[=!]=)\s*\d")
 
@@ -55,7 +56,7 @@ class Differences:
             return
         if self._warp_names and not self.words.isdisjoint(subject.words):
             yield from self._native_warps(subject)
-        if self.suspects(subject) and (b"64" in subject.source or b"warpSize" in subject.source):
+        if self.suspects(subject):
             yield from _own_warp_sizes(subject)
         for word in subject.original.words(hints) if (hints := subject.words & self._hints) else ():
             message = f"{word.text.decode()} does nothing: ROCm cannot keep data in the L2 cache"
@@ -81,13 +82,15 @@ class Differences:
 
 
 def _own_warp_sizes(subject: Subject) -> Iterator[Site]:
-    if not re.search(rb"(?i)(?:warp|wave|front)_?(?:size|width)", subject.source):
+    if not _WIDE_WARP.search(subject.source.lower()):
         return
     view = subject.original
     for found in _OWN_WARP_SIZE.finditer(view.code):
         if found.start() in view.hip_only:
             message = f"{found[1].decode()} is the wave's width on ROCm, but translated warps have 32 lanes"
-            yield Site(view.place(found.start(1))._replace(macro=""), "own-warp-size", "warning", message)
+            yield Site(
+                Place(view.line(found.start(1))), "own-warp-size", "warning", message, device_only=True
+            )
 
 
 def _capabilities(subject: Subject) -> Iterator[Site]:
@@ -95,6 +98,6 @@ def _capabilities(subject: Subject) -> Iterator[Site]:
     offsets = [word.start for word in subject.original.words(names)] if names else []
     if _PROPERTY_QUERY in subject.words and b"major" in subject.source:
         offsets += [test.start() for test in _MAJOR_TESTED.finditer(subject.original.code)]
-    for offset in offsets:
+    for offset in sorted(offsets)[:1]:  # one note a file is enough
         message = "an AMD GPU gives its gfx generation as its compute capability: 9.0 for gfx90a"
         yield Site(subject.original.place(offset), "compute-capability", "note", message)

@@ -31,5 +31,10 @@ class Subject:
     @cached_property
     def translated(self) -> View:
         """What ROCm compiles. Its lines are the original's."""
-        text = self._mirror.translate(self.path, self.source)[0]
+        is_hip, own_names, own_headers = self._mirror.context(self.path)
+        if is_hip:
+            return self.original
+        text, _ = self._mirror.translator.translate(
+            self.source, own_names=own_names, own_headers=own_headers, code=self.original.code
+        )
         return self.original if text == self.source else View(text)

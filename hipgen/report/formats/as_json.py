@@ -11,7 +11,7 @@ from hipgen.report.model import LEVELS, Report
 
 def render(report: Report) -> str:
     blocked: dict[int, list[str]] = defaultdict(list)
-    for target, errors in sorted(blockers(report).items()):
+    for target, errors in sorted(blockers(report, lambda index: index).items()):
         for index in errors:
             blocked[index].append(target)
     document = {
