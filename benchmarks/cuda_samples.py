@@ -81,18 +81,23 @@ def outcomes(tree: Path, selection: list[str]) -> list[Outcome]:
         file["path"] for file in read_json("scan", tree, "--json")["files"] if file["role"] == "program"
     ]
     findings = read_json("report", tree, "--format", "json", "--arch", "gfx90a")["findings"]
+    blockers = [finding for finding in findings if finding["level"] == "error"]
     results = []
     for sample in selection:
         expected = sum(path.startswith(sample + "/") for path in programs)
         built = [path for path in (tree / "build/rocm/bin" / sample).rglob("*") if is_program(path)]
-        errors = {
-            finding["code"]
-            for finding in findings
-            if finding["level"] == "error" and finding["path"].startswith(sample + "/")
-        }
+        errors = {finding["code"] for finding in blockers if concerns(finding, sample)}
         links = 0 < expected <= len(built)
         results.append(Outcome(sample, links, mentions(tree / sample, LOADS_NVIDIA_CODE), sorted(errors)))
     return results
+
+
+def concerns(finding: dict[str, Any], sample: str) -> bool:
+    """A finding may stand in a shared header. Targets are named after their paths."""
+    prefix = re.sub(r"[^\w+]", ".", f"samples/{sample}/")
+    return finding["path"].startswith(sample + "/") or any(
+        name.startswith(prefix) for name in finding["blocks"]
+    )
 
 
 def is_program(path: Path) -> bool:

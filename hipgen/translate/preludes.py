@@ -21,7 +21,7 @@ _CUDA_FIRST = ("#ifdef __HIP_PLATFORM_NVIDIA__", "#include <hip/hip_runtime.h>",
 
 def prelude(topics: Iterable[str], *, device: bool, table: NameTable | None = None) -> str:
     """`topics` are those of all that the unit includes. `device`: it is compiled as HIP."""
-    wanted = set(topics) | ({"nvcc"} if device else set())
+    wanted = set(topics) | {"nvcc" if device else "host"}
     if device and "vector_operators" in wanted:
         wanted.add("complex_operators")  # a library's header may bring in the complex types
     prefixes = tuple(topic.removeprefix(PASTE_TOPIC) for topic in wanted if topic.startswith(PASTE_TOPIC))

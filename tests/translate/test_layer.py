@@ -33,7 +33,7 @@ def test_host_code_compiles(compile_translated, name, language):
     source = program(name)
     if language == "hip":
         source = source.replace(b"#error", b"//")
-    compile_translated(source, "-c", language=language)
+    compile_translated(source, "-c", "-std=c++17", "-Werror=unused-result", language=language)
 
 
 @pytest.mark.rocm_root

@@ -81,7 +81,7 @@ def test_a_users_mappings_come_before_the_layer(tmp_path):
 def test_only_what_is_used_is_included(translator):
     topics = translator.translate(b"__global__ void f() { __trap(); /* __dp4a */ }").topics
     assert topics == {"intrinsics"}
-    assert "#include" not in prelude([], device=False)
+    assert prelude([], device=False).count("#include") == 1
     assert "<hipgen/nvcc.h>" in prelude([], device=True)
 
 

@@ -4,4 +4,11 @@
 
 #define HIPGEN_NEVER(number) (0x7f000000 + (number))
 
+#if defined(__GNUC__) && !defined(__NVCC__)
+#pragma GCC diagnostic ignored "-Wswitch"
+#endif
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wtautological-constant-out-of-range-compare"
+#endif
+
 #endif

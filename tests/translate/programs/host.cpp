@@ -41,6 +41,8 @@ bool work(cudaStream_t stream, cudaGraph_t graph, const float* input) {
   cudaError_t cudaError = GPU(GetDeviceProperties)(&properties, 0);
   cudaError_t other = cudaMallocPitch(&pitched, &pitch, properties.warpSize, 8);
 
+  cudaDeviceSynchronize();
+
   CUdeviceptr base = 0, cursor = 0;
   cursor = base + 4 * pitch;
   cursor += sizeof(float) + 4;
