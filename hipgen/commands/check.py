@@ -1,32 +1,49 @@
 from __future__ import annotations
 
+import os
 from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from hipgen import state
+from hipgen import git, state
 from hipgen.diagnostics import Diagnostic, emit
-from hipgen.git import tracked_files
+
+if TYPE_CHECKING:
+    from hipgen.changes import Change
 
 
 def run(arguments: Namespace) -> int:
-    root = arguments.directory
-    tracked = tracked_files(root) if arguments.tracked else None
-    if state.unchanged(str(root), tracked, with_mirror=False):
-        return 0
+    root: Path = arguments.directory
+    tracked = git.tracked_files(root) if arguments.tracked else None
+    problems: dict[str, Diagnostic] = {}
+    outcome = state.unchanged(str(root), tracked, with_mirror=False)
+    if outcome is None:
+        from hipgen.generate import compute
 
-    from hipgen.generate import compute
+        result = compute(root, tracked)
+        outcome = result.outcome
+        for change in result.changes:
+            print(change.diff(), flush=True)
+            problems[change.path] = _about(change, root, ["--tracked"] if arguments.tracked else [])
+    if tracked is not None:
+        for path in git.not_added(root, outcome.generated, tracked):
+            message = "the commit has other generated files, but not this one"
+            problems.setdefault(path, Diagnostic(path, 0, "error", "not-added", message, "'git add' it"))
+    emit(problems.values())
+    return 1 if problems else 0
 
-    changes = compute(root, tracked).changes
-    for change in changes:
-        print(change.diff(), flush=True)
-    command = "hipgen configure --tracked" if arguments.tracked else "hipgen configure"
-    emit(
-        Diagnostic(
-            change.path, 0, "error", "edited", "it was edited", f"'{command} --force' discards the edit"
-        )
-        if change.loses_an_edit
-        else Diagnostic(
-            change.path, 0, "error", "out-of-date", f"it would be {change.verb}", f"run '{command}'"
-        )
-        for change in changes
-    )
-    return 1 if changes else 0
+
+def configure_command(root: Path, *flags: str) -> str:
+    """As the user would type it where they are, which for a hook is the top of the repository."""
+    import shlex
+
+    folder = [] if root == Path.cwd() else [os.path.relpath(root)]
+    return shlex.join(["hipgen", "configure", *flags, *folder])
+
+
+def _about(change: Change, root: Path, flags: list[str]) -> Diagnostic:
+    if change.loses_an_edit:
+        remedy = f"'{configure_command(root, *flags, '--force')}' discards the edit"
+        return Diagnostic(change.path, 0, "error", "edited", "it was edited", remedy)
+    remedy = f"run '{configure_command(root, *flags)}'"
+    return Diagnostic(change.path, 0, "error", "out-of-date", f"it would be {change.verb}", remedy)
