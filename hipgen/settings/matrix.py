@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from hipgen.errors import InputError
 from hipgen.settings import checks
 from hipgen.settings.schema import SettingError, option, required
 
@@ -40,6 +41,17 @@ def _variable(value: str) -> None:
     _text(value)
 
 
+def _check_architecture(name: str, vendor: str) -> None:
+    from hipgen.architectures import resolve
+
+    try:
+        found = resolve(name).backend
+    except InputError as error:
+        raise SettingError(f"cannot hold {name!r}", error.diagnostic.remedy, ("architectures",)) from None
+    if found not in ("", vendor):
+        raise SettingError(f"cannot hold {name!r}", f'use backend = "{found}" for it', ("architectures",))
+
+
 @dataclass(frozen=True, kw_only=True)
 class IncludedJob:
     backend: PresetName = required("What to build, as `hipgen build --backend` names it.")
@@ -57,12 +69,8 @@ class IncludedJob:
                     raise SettingError("does not apply to the CPU backend", "remove it", (name,))
         if self.gpu and not self.runner:
             raise SettingError("needs 'runner'", "name the runner that has the GPU", ("gpu",))
-        check = checks.architecture_of("rocm" if self.backend == "rocm" else "cuda")
-        try:
-            for architecture in self.architectures:
-                check(architecture)
-        except SettingError as error:
-            raise SettingError(error.message, error.remedy, ("architectures",)) from None
+        for name in self.architectures:
+            _check_architecture(name, "rocm" if self.backend == "rocm" else "cuda")
 
 
 @dataclass(frozen=True, kw_only=True)

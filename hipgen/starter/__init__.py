@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from hipgen.matrix.toolkits import toolkit
 from hipgen.project import Project
+from hipgen.report.make import make_report
 from hipgen.settings.model import BACKENDS, Backend
 from hipgen.starter.switches import Switch, for_backend, switches
 from hipgen.starter.vendored import unused_vendored
@@ -17,6 +18,7 @@ from hipgen.summary import count, some
 _WIDTH = 100
 _MOST_SWITCHES = 6
 _MOST_PATHS = 12
+_MOST_EXCLUSIONS = 3
 
 
 def starter(project: Project) -> str:
@@ -32,7 +34,7 @@ def starter(project: Project) -> str:
         lines = [*_architectures(project, backend), *_switches(for_backend(found, backend))]
         if lines:
             paragraphs.append([f"[{backend}]", *lines])
-    paragraphs += [*_libraries(project)]
+    paragraphs += [*_blocked(project), *_libraries(project)]
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
 
@@ -57,6 +59,23 @@ def _switches(found: Sequence[Switch]) -> Iterator[str]:
         tested = ", ".join(f"{switch.macro} ({count(switch.files, 'file')})" for switch in shown)
         yield from _prose(f"Tested, but defined nowhere in the tree: {tested}.")
         yield from _list("defines", (f"{switch.macro}=1" for switch in shown))
+
+
+def _blocked(project: Project) -> Iterator[list[str]]:
+    proposals = make_report(project)[0].proposals if project.plan.on("rocm") else ()
+    shown = [proposal for proposal in proposals if len(proposal.paths) <= _MOST_PATHS][:_MOST_EXCLUSIONS]
+    lines = [
+        line
+        for proposal in shown
+        for line in (
+            "# [[rocm.exclude]]",
+            *_list("paths", proposal.paths),
+            f"# reason = {_string(proposal.reason)}",
+        )
+    ]
+    if proposals:
+        more = ", and proposes more to exclude" if len(shown) < len(proposals) else ""
+        yield [*_prose(f"Some files will not build for ROCm; 'hipgen report' says why{more}."), *lines]
 
 
 def _libraries(project: Project) -> Iterator[list[str]]:
