@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from hipgen import changes, layout, state, write
 from hipgen.changes import Change
 from hipgen.mirror import Mirror, Request
 from hipgen.mirror.update import origin_from, update
+from hipgen.parallel import meanwhile
 from hipgen.project import Project, load
 from hipgen.render import render, shipped_mirror
 from hipgen.render.top_files import inspect_top_files
@@ -29,31 +31,55 @@ class Result(NamedTuple):
 
 def compute(root: Path, tracked: Collection[str] | None) -> Result:
     """Writes nothing."""
-    project = load(root, tracked=tracked)
+    return _result(load(root, tracked=tracked))
+
+
+def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
+    """`with_mirror` also translates into the build folder, and sums up what will not port."""
+    with write.locked(root):
+        project = load(root, tracked=tracked)
+        with _head_start(project) if with_mirror else nullcontext():
+            result = _result(project)
+            if not force:
+                changes.refuse_to_lose_edits(result.changes)
+            write.remove(project.root, result.unfinished)
+            write.apply(project.root, result.changes)
+            write.make_build_folder(project.root)
+            write.store(project.scan.caches)
+            result = _with_totals(result) if with_mirror else result
+        mirrored = _update_build_mirror(project, Request.of_plan(project)) if with_mirror else None
+        _remember(result, mirrored)
+    return result
+
+
+def _result(project: Project) -> Result:
     top = inspect_top_files(project.watch)
     files = render(project, top) | shipped_mirror(project)
     present = [path for folder in _own_folders(project) for path in changes.files_below(project.root, folder)]
     unfinished = [path for path in (*present, *project.watch.folders[""]) if path.endswith(write.UNFINISHED)]
     found = changes.compare(project.root, files, {*present, layout.CMAKE_PRESETS}.difference(unfinished))
     diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics)
-    return Result(
-        project, files, found, unfinished, Outcome(summarise(project, top), diagnostics, sorted(files))
-    )
+    outcome = Outcome(summarise(project), top.advice(), diagnostics, sorted(files))
+    return Result(project, files, found, unfinished, outcome)
 
 
-def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
-    with write.locked(root):
-        result = compute(root, tracked)
-        project = result.project
-        if not force:
-            changes.refuse_to_lose_edits(result.changes)
-        write.remove(project.root, result.unfinished)
-        write.apply(project.root, result.changes)
-        write.make_build_folder(project.root)
-        mirrored = _update_build_mirror(project) if with_mirror else None
-        write.store(project.scan.caches)
-        _remember(result, mirrored)
-    return result
+def _with_totals(result: Result) -> Result:
+    from hipgen.report.totals import totals
+
+    line, caches = totals(result.project)
+    write.store(caches)
+    summary = [*result.outcome.summary, *([f"Porting: {line}"] if line else [])]
+    return result._replace(outcome=result.outcome._replace(summary=summary))
+
+
+def _head_start(project: Project) -> AbstractContextManager[None]:
+    """Planning keeps one core busy. On a first run, the others translate what is all but sure to be needed."""
+    sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
+    likely = Request({file.path: file.device for file in sources}, {})
+    if (project.root / layout.build_mirror(project.settings.name)).exists():
+        return nullcontext()
+    write.make_build_folder(project.root)
+    return meanwhile(lambda: _update_build_mirror(project, likely), len(likely.units))
 
 
 def _own_folders(project: Project) -> list[str]:
@@ -64,8 +90,7 @@ def _own_folders(project: Project) -> list[str]:
     return [layout.GENERATED, *earlier, *([mirror] if mirror else [])]
 
 
-def _update_build_mirror(project: Project) -> dict[str, Signature]:
-    request = Request.of_plan(project)
+def _update_build_mirror(project: Project, request: Request) -> dict[str, Signature]:
     if not request.units:
         return {}
     folder = project.root / layout.build_mirror(project.settings.name)
@@ -81,6 +106,7 @@ def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:
     for folder in _own_folders(result.project):
         watch.folders[folder] = listing(os.path.join(watch.root, folder))
     files = [path for path in scanned.files if path in result.project.scan.tree.facts]
+    files += scanned.consulted
     if watch.reliable:
         content = state.dump(watch, result.outcome, files=files, untracked=scanned.untracked, mirror=mirrored)
         write.store({state.path(watch.root): content})

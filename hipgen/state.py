@@ -19,6 +19,7 @@ class Outcome(NamedTuple):
     """What a run has to say that a repeat of it would say again."""
 
     summary: Sequence[str]
+    advice: Sequence[str]
     diagnostics: Sequence[Diagnostic]
     generated: Sequence[str]
 
@@ -40,7 +41,12 @@ def dump(
     mirror: Mapping[str, Signature] | None,
 ) -> bytes:
     folders = {folder: digest(names) for folder, names in watch.folders.items()}
-    said = list(outcome.summary), [tuple(diagnostic) for diagnostic in outcome.diagnostics], outcome.generated
+    said = (
+        outcome.summary,
+        outcome.advice,
+        [tuple(diagnostic) for diagnostic in outcome.diagnostics],
+        outcome.generated,
+    )
     return cache.dump(_key(watch.root), (watch.files, folders, files, untracked, mirror, said))
 
 
@@ -49,7 +55,7 @@ def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) 
     stored = cache.load(path(root), _key(root))
     if stored is None:
         return None
-    seen, folders, files, untracked, mirror, (summary, diagnostics, generated) = stored
+    seen, folders, files, untracked, mirror, (summary, advice, diagnostics, generated) = stored
     if tracked is None:
         same_files = not untracked
     else:
@@ -61,4 +67,4 @@ def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) 
             return None
     if any(digest(listing(f"{root}/{folder}")) != before for folder, before in folders.items()):
         return None
-    return Outcome(summary, [Diagnostic._make(values) for values in diagnostics], generated)
+    return Outcome(summary, advice, [Diagnostic._make(values) for values in diagnostics], generated)

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from hipgen.patterns import Patterns
 from hipgen.plan.availability import NO_MIOPEN_TWIN
 from hipgen.project import Project
-from hipgen.render.top_files import TopFiles
 from hipgen.settings.model import BACKENDS, Backend
 
 _MOST_NAMES = 3
@@ -24,17 +23,17 @@ def some(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
 
 
-def summarise(project: Project, top: TopFiles) -> list[str]:
+def summarise(project: Project) -> list[str]:
     files = project.scan.files.values()
     if not files:
-        return [f"{project.settings.name}: no C, C++, CUDA or HIP files", *top.advice()]
+        return [f"{project.settings.name}: no C, C++, CUDA or HIP files"]
     kinds = Counter(file.kind for file in files)
     by_kind = ", ".join(f"{number} {kind}" for kind, number in sorted(kinds.items()))
     lines = [f"{project.settings.name}: {count(len(files), 'file')} ({by_kind})"]
     for backend in BACKENDS:
         first, *rest = _about_backend(project, backend)
         lines += [f"  {backend:<5} {first}", *(f"        {line}" for line in rest)]
-    return [*lines, *top.advice()]
+    return lines
 
 
 def _about_backend(project: Project, backend: Backend) -> Iterator[str]:

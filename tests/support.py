@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -50,7 +51,7 @@ def run(*command, cwd, status=0, prefix=(), env=None):
     result = subprocess.run(
         [*prefix, *map(str, command)],
         cwd=cwd,
-        env={**os.environ, "PATH": PATH, **(env or {})},
+        env={**os.environ, "PATH": PATH, "ROCM_ROOT_SHARE": f"{REPOSITORY}:{sys.prefix}", **(env or {})},
         capture_output=True,
         text=True,
         errors="replace",
@@ -60,4 +61,9 @@ def run(*command, cwd, status=0, prefix=(), env=None):
 
 
 def hipgen(*arguments, **options):
+    if options.get("prefix") == IN_ROCM_ROOT:
+        # This Python may not exist in there, but its packages suit the one that does.
+        packages = os.pathsep.join([str(REPOSITORY), sysconfig.get_path("purelib")])
+        options["env"] = {"PYTHONPATH": packages, **options.get("env", {})}
+        return run("/usr/bin/python3", "-m", "hipgen", *arguments, **options)
     return run(sys.executable, "-m", "hipgen", *arguments, **options)

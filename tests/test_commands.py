@@ -118,7 +118,7 @@ def test_wrong_use_exits_2(tmp_path, arguments):
 def test_a_bug_exits_3(tmp_path, capsys, monkeypatch):
     from hipgen.cli import main
 
-    monkeypatch.setattr(generate, "compute", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(generate, "load", lambda *arguments, **options: 1 / 0)
     assert main(["configure", str(tmp_path)]) == 3
     assert "this is a bug in hipgen" in capsys.readouterr().err
 

@@ -98,7 +98,19 @@ def test_output_never_leaves_the_tree_through_a_link(tmp_path, capsys):
 
 
 @pytest.mark.parametrize(
-    "name", ["a;b.cu", "$(id).cu", "${X}/a.cu", "a`id`.cu", 'a"b.cu', "a\nb.cu", "a[.cu", "\udce9.cu"]
+    "name",
+    [
+        "a;b.cu",
+        "$(id).cu",
+        "${X}/a.cu",
+        "a`id`.cu",
+        'a"b.cu',
+        "a\nb.cu",
+        "a[.cu",
+        "it's.cu",
+        "5%.cc",
+        "\udce9.cu",
+    ],
 )
 def test_a_name_that_cmake_would_read_as_code_is_refused(root, capsys, name):
     make_tree(root, {name: ""})

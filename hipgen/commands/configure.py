@@ -31,7 +31,7 @@ def configure(root: Path, *, tracked_only: bool = False, force: bool = False) ->
         result = generate.configure(root, tracked, force=force, with_mirror=True)
         outcome, changes = result.outcome, result.changes
     emit(outcome.diagnostics)
-    print(*map(printable, [*outcome.summary, _what_changed(changes)]), sep="\n", flush=True)
+    print(*map(printable, [*outcome.summary, *outcome.advice, _what_changed(changes)]), sep="\n", flush=True)
 
 
 def _what_changed(changes: Sequence[Change]) -> str:

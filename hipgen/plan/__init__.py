@@ -45,6 +45,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog) -> Plan:
         settings,
         catalog,
         usage,
+        symbols,
         Interfaces(scan, usage),
         groups,
         links,

@@ -6,7 +6,7 @@ Names stand in for linker symbols, so a call counts only where the caller also s
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from hipgen.scan.tree import Tree
 
@@ -53,6 +53,12 @@ class Symbols:
             return None
         hits = self.candidates(path, also_conditionally=also_conditionally) & among
         return next((name for name in sorted(hits) if self._needs_definition(path, name)), None)
+
+    def redefined_by(self, sources: Sequence[str]) -> set[str]:
+        """The other sources all of whose functions these define too."""
+        names = {name for path in sources for name in self.exports[path]}
+        others = {path for name in names for path in self._definers[name]}.difference(sources)
+        return {path for path in others if self.exports[path] <= names}
 
     def declarers(self, source: str) -> set[str]:
         """The files with a declaration of something that the source defines."""

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from hipgen.libraries import Catalog
 from hipgen.plan import target_names
 from hipgen.plan.availability import Availability
+from hipgen.plan.groups import is_library
 from hipgen.plan.interfaces import Interfaces
 from hipgen.plan.model import Group, Need, Source, Target
+from hipgen.plan.symbols import Symbols
 from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants
 from hipgen.scan import Scan
@@ -18,6 +21,7 @@ from hipgen.scan.includes import normal
 from hipgen.settings.model import Backend, GpuOptions, Options, Settings, Strings
 
 _DEFAULT_STANDARD = 17
+_FIRST_WINS = "-Wl,--allow-multiple-definition"
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class TargetMaker:
     settings: Settings
     catalog: Catalog
     usage: Usage
+    symbols: Symbols
     interfaces: Interfaces
     groups: Mapping[str, Group]
     links: Mapping[str, Sequence[str]]
@@ -66,7 +71,7 @@ class TargetMaker:
             defines=defines,
             device_flags=_all(on_gpu, "flags"),
             host_flags=(*_all(on_host, "flags"), *_all(on_gpu, "host_flags")),
-            link_flags=_all(own, "link_flags"),
+            link_flags=(*_all(own, "link_flags"), *([_FIRST_WINS] if self._overrides(group, paths) else [])),
             standard=_last(own, "standard", _DEFAULT_STANDARD),
             relocatable=backend != "cpu" and _last(on_gpu, "relocatable", group.name in self.relocatable),
             output=self._output(group, backend, entry),
@@ -83,12 +88,25 @@ class TargetMaker:
         libraries = (self.catalog.on(backend, key) for key in self.usage.required[path])
         return self.scan.files[path].device or any(library and library.device for library in libraries)
 
+    def _overrides(self, group: Group, paths: list[str]) -> bool:
+        """Whether a program has its own copy of a library's source, which is linked into it all the same."""
+        if is_library(group):
+            return False
+        linked = self.links[group.name]
+        return any(self.library_of.get(copy) in linked for copy in self.symbols.redefined_by(paths))
+
+    @cached_property
+    def library_of(self) -> dict[str, str]:
+        return {
+            path: name for name, group in self.groups.items() if is_library(group) for path in group.sources
+        }
+
     def _depends(self, group: Group, backend: Backend) -> Iterator[str]:
         for name in (group.name, *self.links[group.name]):
             has_part = backend != "cpu" and (name, backend) in self.variants.sources
             if has_part and name != group.name:
                 yield target_names.on_backend(name, backend)
-            is_itself = name == group.name and (backend == "cpu" or group.type not in ("library", "support"))
+            is_itself = name == group.name and (backend == "cpu" or not is_library(group))
             stands_alone = has_part and self.variants.stands_alone[backend]
             if (name, "cpu") in self.variants.sources and not is_itself and not stands_alone:
                 yield name

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from hipgen.diagnostics import Diagnostic
@@ -14,27 +15,25 @@ from hipgen.scan.naming import folder_of
 from hipgen.settings import Config
 from hipgen.settings.checks import NOT_IN_A_PATH
 
+_NOT_FOR_MAKE = re.compile(r"%|[+!]=")
+_NOT_FOR_NVCC = re.compile(r"[',]")
+
 
 def refuse_unbuildable_names(targets: Sequence[Target], scan: Scan) -> None:
     """CMake, Make or nvcc would read these characters as code of their own."""
-    for path in sorted(
-        scan.tree.includes.reach(source.path for target in targets for source in target.sources)
-    ):
-        _refuse_name(path)
-    for target in targets:
-        for path in target.interface.headers if target.interface else ():
-            _refuse_name(path)
-
-
-def _refuse_name(path: str) -> None:
-    found = NOT_IN_A_PATH.search(path)
-    if found:
-        raise InputError(
-            f"CMake cannot build a file whose path holds {found[0]!a}",
-            code="unbuildable-name",
-            remedy="rename it, or add it to 'exclude'",
-            path=path,
-        )
+    sources = [(target.backend, source) for target in targets for source in target.sources]
+    headers = [path for target in targets if target.interface for path in target.interface.headers]
+    reach = scan.tree.includes.reach
+    for_nvcc = reach(source.path for backend, source in sources if backend == "cuda" and source.device)
+    for path in sorted(reach([*(source.path for _, source in sources), *headers])):
+        found = NOT_IN_A_PATH.search(path) or _NOT_FOR_MAKE.search(path)
+        if found or (path in for_nvcc and (found := _NOT_FOR_NVCC.search(path))):
+            raise InputError(
+                f"the build tools cannot take a path that holds {found[0]!a}",
+                code="unbuildable-name",
+                remedy="rename it, or add it to 'exclude'",
+                path=path,
+            )
 
 
 def refuse_equal_names(targets: Sequence[Target] | Sequence[Group], config: Config) -> None:

@@ -112,7 +112,8 @@ class Resolver:
             return False
         full = os.path.join(self._watch.root, path)
         inside = os.path.realpath(full).startswith(self._watch.root.rstrip(os.sep) + os.sep)
-        return self._watch.file(path) != ABSENT and inside and os.path.isfile(full)
+        is_there = self._watch.file(path) != ABSENT and inside and os.path.isfile(full)
+        return is_there and self._listing.counts(path)
 
 
 def _depth(folder: str) -> int:

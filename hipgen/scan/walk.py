@@ -34,6 +34,14 @@ class Listing:
     skipped: dict[str, str] = field(default_factory=dict)  # file or folder -> why
     untracked: list[str] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    tracked: Collection[str] | None = None
+    consulted: list[str] = field(default_factory=list)  # not among `files`, yet they shape the result
+
+    def counts(self, path: str) -> bool:
+        """Whether a file that exists may shape the result. Notes the answer, for `state` to check."""
+        is_counted = self.tracked is None or path in self.tracked
+        (self.consulted if is_counted else self.untracked).append(path)
+        return is_counted
 
     @property
     def is_partial(self) -> bool:
@@ -82,7 +90,7 @@ class _Walker:
         self.own = {layout.BUILD: "the build folder", layout.GENERATED: "the generated CMake"}
         if settings.rocm.mirror:
             self.own[os.path.normpath(settings.rocm.mirror).replace(os.sep, "/")] = "the translated tree"
-        self.listing = Listing()
+        self.listing = Listing(tracked=tracked)
         self.entries_seen = 0
 
     def visit(self, folder: str, ignores: _Ignores, *, linked: bool) -> None:
@@ -90,19 +98,21 @@ class _Walker:
         entries = self._entries(folder)
         names = {entry_name(entry) for entry in entries}
         marker = min(names & _MARKERS.keys(), default="") if folder else ""
-        if marker:
+        if marker and self._believes(folder, marker):
             self.watch.file(f"{folder}/{marker}")
             self.listing.skipped[folder] = f"it is in {_MARKERS[marker]}"
             return
         self.watch.folders[folder] = names
         prefix = folder + "/" if folder else ""
-        if ".gitignore" in names:
+        if ".gitignore" in names and self.listing.counts(prefix + ".gitignore"):
             ignores = (("", _read_ignores(prefix + ".gitignore", self.watch)), *ignores)
         for entry in entries:
             path = prefix + entry.name
             is_link = entry.is_symlink()
             is_folder = os.path.isdir(entry.path) if is_link else entry.is_dir()
             why = self._why_skipped(path, entry.name, is_folder, ignores)
+            if not why and is_link and not linked and not self.listing.counts(path):
+                continue
             if not why and is_link:
                 why = self._why_not_followed(entry.path, path, is_folder, linked)
             if why:
@@ -112,6 +122,12 @@ class _Walker:
                 self.visit(path, inner, linked=linked or is_link)
             elif entry.is_file():
                 self._add(path, linked=linked or is_link)
+
+    def _believes(self, folder: str, marker: str) -> bool:
+        """A stray build among tracked sources does not hide them from the commit's CMake."""
+        if marker.endswith("/") or self.listing.counts(f"{folder}/{marker}"):
+            return True
+        return not any(path.startswith(folder + "/") for path in self.tracked or ())
 
     def _add(self, path: str, *, linked: bool) -> None:
         if linked:

@@ -74,7 +74,11 @@ function(_hipgen_set_up_translated_target name)
     target_link_options(${name} PRIVATE "$<$<LINK_LANGUAGE:HIP>:-Wno-unused-command-line-argument>")
     # CUDA code passes unset variables to shuffles. Clang would take that for undefined behaviour, and
     # remove the branch that sets them in one lane.
-    target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:SHELL:-Xclang -no-enable-noundef-analysis>")
+    set(flag "-Xclang=-no-enable-noundef-analysis")  # the only spelling that sccache can cache
+    if(CMAKE_HIP_COMPILER_VERSION VERSION_LESS 17)
+      set(flag "SHELL:-Xclang -no-enable-noundef-analysis")
+    endif()
+    target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:${flag}>")
   else()
     target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:--extended-lambda;--expt-relaxed-constexpr>")
   endif()
