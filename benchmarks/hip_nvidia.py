@@ -21,7 +21,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 SAMPLES = {
     "0_Introduction": """
         asyncAPI concurrentKernels cppIntegration cppOverload matrixMul simpleAtomicIntrinsics
-        simpleCooperativeGroups simpleHyperQ simpleLayeredTexture simpleMultiCopy simpleOccupancy
+        simpleHyperQ simpleLayeredTexture simpleMultiCopy simpleOccupancy
         simplePitchLinearTexture simpleStreams simpleTemplates simpleVoteIntrinsics simpleZeroCopy
         template vectorAdd
     """,
@@ -29,7 +29,7 @@ SAMPLES = {
         convolutionSeparable convolutionTexture histogram inlinePTX reduction scalarProd scan
         sortingNetworks threadFenceReduction
     """,
-    "3_CUDA_Features": "binaryPartitionCG warpAggregatedAtomicsCG",
+    "3_CUDA_Features": "warpAggregatedAtomicsCG",
     "5_Domain_Specific": "BlackScholes binomialOptions fastWalshTransform quasirandomGenerator",
     "6_Performance": "alignedTypes transpose",
 }

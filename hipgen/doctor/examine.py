@@ -93,7 +93,7 @@ def rocm_section(facts: Facts, wish: Wishes, hardware: Hardware) -> Section:
         present = [amd.effective_target(device.target) for device in hardware.devices]
         users = [library.name for library in wish.libraries if library.key in knowledge().rocblas_users]
         root, version = Path(section.toolkit.root), section.toolkit.version
-        section = _with(section, *rocblas.check_kernels(root, version, named or present, users))
+        section = _with(section, *rocblas.check_kernels(root, version, named + present, users))
     return _with(section, *_integrated(section))
 
 

@@ -36,16 +36,16 @@ def check_kernels(
 ) -> Iterator[Finding]:
     """`users` names the tree's libraries that load rocBLAS."""
     available = kernel_targets(rocm)
-    for target in dict.fromkeys(name.partition(":")[0] for name in targets if available):
-        if target.endswith("generic") or any(runs_on(name, target) for name in available):
-            continue
+    chips = dict.fromkeys(name.partition(":")[0] for name in targets if available and "generic" not in name)
+    lacking = [chip for chip in chips if not any(runs_on(name, chip) for name in available)]
+    for target in lacking:
         effect = f"{', '.join(users)} will abort at run time" if users else "this tree does not use it"
         yield Finding(
             "warning",
             "no-rocblas-kernels",
             f"rocBLAS has no kernels for {target}; {effect}",
             _remedy(target, version, available),
-            "run" if users else None,
+            "run" if users and len(lacking) == len(chips) else None,
         )
 
 

@@ -58,3 +58,8 @@ def test_a_780m_with_a_tree_that_uses_hipblas(machine, monkeypatch):
 
     monkeypatch.setenv(amd.OVERRIDE, "11.0.0")
     assert rocm_section({**facts, "ARCHITECTURES": "gfx1100"}, wish, hardware).can_run
+
+
+def test_an_idle_integrated_gpu_without_kernels_does_not_block_the_other(machine):
+    (finding,) = check_kernels(install(machine), "6.4.1", ["gfx1100", "gfx1036"], ["hipBLAS"])
+    assert (finding.message.startswith("rocBLAS has no kernels for gfx1036"), finding.blocks) == (True, None)
