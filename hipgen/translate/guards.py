@@ -48,34 +48,37 @@ _MOST_ATTEMPTS = 12
 def guard_edits(source: Source, unportable: Sequence[int]) -> Iterator[Edit]:
     """`unportable` are the offsets of what ROCm cannot compile. An edit may keep a macro as it is."""
     blockers = sorted(unportable)
-    unvisited: list[tuple[int, bool]] = []  # finished chains: their start, and whether HIP has a branch
-    live: list[int] = []  # the blockers seen so far that ROCm would still reach
+    live: list[int] = []  # the blockers so far that no inner chain has steered past
     seen = 0
-    for chain in source.chains:
+    for chain, hip_branch in _with_hip_branches(source):
         reached = bisect_left(blockers, chain[-1].end)
         live += blockers[seen:reached]
         seen = reached
-
-        for_hip = [branch.start for branch in hip_only(chain) if _HIP_COMPILER.search(branch.condition)]
-        has_hip_branch = bool(for_hip)
-        while unvisited and unvisited[-1][0] > chain[0].start:
-            start, nested_has_hip_branch = unvisited.pop()
-            if nested_has_hip_branch and start - chain[-1].body == _space_after(source, chain[-1]):
-                for_hip.append(start)  # `#else` followed by `#if`, in place of `#elif`
-        unvisited.append((chain[0].start, has_hip_branch))
-        if for_hip:
-            earlier = [branch for branch in chain if branch.start < max(for_hip)]
-            yield from (Edit(*macro.span(), macro[0]) for macro in _tested(source, earlier, _COMPILER))
-
-        inside = bisect_left(live, chain[0].start)
         blocked = {each for each in chain if bisect_left(live, each.body) < bisect_left(live, each.end)}
-        del live[inside:]
-        if for_hip or blocked.isdisjoint(possible(chain, _ON_ROCM.get)):
-            continue
-        if (older := _older(source, chain, blocked)) is None:
-            live.append(chain[0].start)
-        else:
-            yield from _pretend(source, chain, older)
+        del live[bisect_left(live, chain[0].start) :]
+
+        if hip_branch is not None:
+            earlier = [branch for branch in chain if branch.start < hip_branch]
+            yield from (Edit(*macro.span(), macro[0]) for macro in _tested(source, earlier, _COMPILER))
+        elif not blocked.isdisjoint(possible(chain, _ON_ROCM.get)):
+            if (older := _older(source, chain, blocked)) is None:
+                live.append(chain[0].start)
+            else:
+                yield from _pretend(source, chain, older)
+
+
+def _with_hip_branches(source: Source) -> Iterator[tuple[Chain, int | None]]:
+    """Each chain, inner ones first, with the start of its last branch for HIP's compiler."""
+    chains_for_hip = set()
+    for chain in source.chains:
+        starts = [branch.start for branch in hip_only(chain) if _HIP_COMPILER.search(branch.condition)]
+        if starts:
+            chains_for_hip.add(chain[0].start)
+        # `#else` followed by `#if` may stand in for `#elif`.
+        nested = chain[-1].body + _space_after(source, chain[-1])
+        if len(chain) > 1 and nested in chains_for_hip:
+            starts.append(nested)
+        yield chain, max(starts, default=None)
 
 
 def _space_after(source: Source, branch: Branch) -> int:
