@@ -73,7 +73,7 @@ def _with_totals(result: Result) -> Result:
 
 
 def _head_start(project: Project) -> AbstractContextManager[None]:
-    """Planning keeps one core busy. On a first run, the others translate what is all but sure to be needed."""
+    """Planning takes one core. On a first run, the others translate what is all but sure to be needed."""
     sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
     likely = Request({file.path: file.device for file in sources}, {})
     if (project.root / layout.build_mirror(project.settings.name)).exists():

@@ -124,7 +124,7 @@ def _twins(files: Sequence[File]) -> Iterator[tuple[str, str]]:
     for file in files:
         if file.kind == "hip":
             name = naming.parse(file.path)
-            homes = [name.folders, *([name.folders[:-1]] if name.folders[-1:] == ["hip"] else [])]
+            homes = [name.folders, *([name.folders[:-1]] if name.folders[-1:] == ("hip",) else [])]
             for home in homes:
                 written.setdefault(
                     (*home, name.base, name.is_test, name.suffix in ("_miopen", "_cudnn")), file.path

@@ -17,6 +17,7 @@ _OPENMP = "openmp"
 class Usage:
     def __init__(self, tree: Tree, catalog: Catalog) -> None:
         self._tree, self._catalog = tree, catalog
+        self._origin = cache(self._find_origin)
         library_of = cache(catalog.of_header)
         self._direct: dict[str, list[tuple[str, int, str]]] = {}
         for path, edges in tree.outside_includes.items():
@@ -79,7 +80,7 @@ class Usage:
                     if library and not library.runtime:
                         yield Need(library.key, is_required, *self._origin(source, key, is_required))
 
-    def _origin(self, path: str, key: str, is_required: bool) -> tuple[str, int]:
+    def _find_origin(self, path: str, key: str, is_required: bool) -> tuple[str, int]:
         """The include that brings a library into a source."""
         graph = self._tree.certain_includes if is_required else self._tree.includes
         reached = self.required if is_required else self.possible

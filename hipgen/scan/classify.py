@@ -62,7 +62,7 @@ class Classifier:
         has_main = guard is not None and (self._may_be_on(guard) or not self._tree.facts[path].exports)
         role, role_reason = _configured(self._roles, path) or self._role(path, name, has_main)
         by_language = kind == "hip" or "cu" in name.extensions or "device" in self._reached[path]
-        device = kind != "cpu" and ((by_language and name.extensions != ["c"]) or path in self._device)
+        device = kind != "cpu" and ((by_language and name.extensions != ("c",)) or path in self._device)
         return File(path, kind, role, kind_reason, role_reason, has_main or role == "program", device)
 
     def _may_be_on(self, guard: str) -> bool:

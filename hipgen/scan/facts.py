@@ -56,6 +56,7 @@ class Facts(NamedTuple):
     computed_includes: Names = ()  # the X of `#include X`
     path_macros: tuple[tuple[str, str], ...] = ()  # `#define X "file"`, with the quotes or brackets
     macros: Names = ()
+    undefined_macros: Names = ()
     tested_macros: Names = ()
     main_guard: str | None = None  # None without a `main`
     has_test_cases: bool = False
@@ -105,6 +106,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         *_includes(source, branches),
         path_macros=path_macros,
         macros=macros,
+        undefined_macros=_names(line.rest for line, _ in branches.directives if line.name == b"undef"),
         tested_macros=_names(lexer.words(branches.conditions)),
         main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
         has_test_cases=bool(_TEST_MACROS & (sure_words | unsure_words) and _TEST_CASE.search(b"\n" + body)),

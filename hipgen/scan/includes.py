@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from hipgen.resources import DATA
@@ -19,12 +20,10 @@ class Resolved(NamedTuple):
     folder: str | None  # the include folder it is found through; None when it is beside the includer
 
 
-def ancestors(folder: str) -> Iterator[str]:
+@cache
+def ancestors(folder: str) -> tuple[str, ...]:
     """The folder, then each one around it, up to the tree's top, which is the empty string."""
-    while folder:
-        yield folder
-        folder = folder_of(folder)
-    yield ""
+    return (folder, *ancestors(folder_of(folder))) if folder else ("",)
 
 
 def normal(path: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Literal, NamedTuple
 
 Kind = Literal["cpu", "cuda", "hip"]
@@ -25,11 +26,11 @@ _TEST_FOLDERS = ("test", "tests")
 class Name(NamedTuple):
     """`ops/hip/relu_miopen_test.cc` has the base `relu`, the suffix `_miopen` and the extension `cc`."""
 
-    folders: list[str]
+    folders: tuple[str, ...]
     base: str
     suffix: str
     is_test: bool
-    extensions: list[str]
+    extensions: tuple[str, ...]
 
 
 def is_code(path: str) -> bool:
@@ -44,16 +45,18 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+@cache
 def parse(path: str) -> Name:
     *folders, file = path.split("/")
     stem, _, extension = file.rpartition(".") if "." in file else (file, "", "")
-    extensions = [extension]
+    extensions: tuple[str, ...] = (extension,)
     if stem.endswith((".cu", ".hip")):  # x.cu.cc, x.hip.h
         stem, _, inner = stem.rpartition(".")
-        extensions.insert(0, inner)
+        extensions = inner, extension
     base = stem.removesuffix("_test")
-    suffix = next((suffix for suffix in _SUFFIXES if base.endswith(suffix)), "")
-    return Name(folders, base.removesuffix(suffix), suffix, base != stem, extensions)
+    suffix = base[base.rfind("_") :]
+    suffix = suffix if suffix in _SUFFIXES else ""
+    return Name(tuple(folders), base.removesuffix(suffix), suffix, base != stem, extensions)
 
 
 def kind_by_name(name: Name) -> tuple[Kind, str] | None:

@@ -25,9 +25,9 @@ def test_c_openmp_threads_googletest_and_equal_names(tmp_path):
         "apps/one/main.cc": prints("a() << b() << plain()", 'int a(); int b(); extern "C" int plain();\n'),
         "apps/two/main.cc": "#include <omp.h>\n#include <thread>\nint main() {\n std::thread([] {}).join();\n"
         "int n = 0;\n#pragma omp parallel num_threads(3) reduction(+ : n)\n n += 1;\n return n != 3;\n}\n",
-        "tests/cases.cc": '#include <gtest/gtest.h>\n#include "helper.h"\nTEST(S, C) { EXPECT_EQ(help(), 4); }\n',
-        "tests/helper.h": "int help();\n",
-        "tests/helper.cc": '#include "helper.h"\nint help() { return 4; }\n',
+        "tests/case.cc": '#include <gtest/gtest.h>\n#include "helper.h"\nTEST(S, C) { EXPECT_EQ(f(), 4); }\n',
+        "tests/helper.h": "int f();\n",
+        "tests/helper.cc": '#include "helper.h"\nint f() { return 4; }\n',
     }
     assert (
         "100% tests passed"
