@@ -3,7 +3,7 @@
 #   HIPGEN_COMPILER_LAUNCHER  ccache, sccache or another program that stands before each compiler, with its
 #                             arguments as a list. Where it is not set, the environment variable counts.
 #
-# ccache is also told where the checkout is, so that checkouts at different paths share its results.
+# ccache and sccache get paths relative to the build folder, so that all checkouts share their results.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
@@ -26,14 +26,14 @@ function(_hipgen_use_launcher)
   set(launcher "${_hipgen_launcher}" ${arguments})
 
   set(flags "")
+  _hipgen_checkout_folder(checkout)
   cmake_path(GET _hipgen_launcher STEM name)
   if(name STREQUAL "ccache")
-    _hipgen_checkout_folder(checkout)
     list(PREPEND launcher "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${checkout}")
-    # Debug information names the folder of the build, which no other checkout could use.
-    if(NOT MSVC AND NOT checkout MATCHES "=")
-      set(flags "-fdebug-prefix-map=${checkout}=.")
-    endif()
+    _hipgen_relative_debug_flag(flags "${checkout}")
+  elseif(name STREQUAL "sccache" AND CMAKE_HOST_UNIX)
+    _hipgen_relative_paths_command(command flags "${checkout}")
+    list(PREPEND launcher ${command})
   endif()
 
   foreach(backend IN ITEMS cpu cuda rocm)
@@ -62,4 +62,57 @@ function(_hipgen_checkout_folder variable)
     set(folder "${HIPGEN_ROOT}")
   endif()
   set(${variable} "${folder}" PARENT_SCOPE)
+endfunction()
+
+# Debug information names the folder of the build, which would be of no use to another checkout.
+function(_hipgen_relative_debug_flag variable checkout)
+  _hipgen_compiled_by(compilers GNU,Clang)
+  if(checkout MATCHES "^[A-Za-z0-9_./+@-]+$")  # nvcc passes the flag through a shell, without quotes
+    string(APPEND compilers ",$<COMPILE_LANGUAGE:CUDA,HIP>")
+  endif()
+  if(NOT MSVC AND NOT checkout MATCHES "[=>]")
+    set(${variable} "$<$<OR:${compilers}>:-fdebug-prefix-map=${checkout}=.>" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# What base_dir does for ccache. sccache's own setting belongs to its server, which all checkouts share.
+function(_hipgen_relative_paths_command variable flags checkout)
+  set(script "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-relative-paths.sh")
+  file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [[
+here=$1 checkout=$2 way_up=$3 launcher=$4
+shift 4
+for argument do
+  shift
+  path=${argument#-I}
+  flag=${argument%"$path"}
+  case $path in
+    # Ninja knows a generated header only by its shortest path.
+    "$here" | "$here"/*) path=.${path#"$here"} ;;
+    "$checkout" | "$checkout"/*) path=$way_up${path#"$checkout"} ;;
+  esac
+  set -- "$@" "$flag$path"
+done
+exec "$launcher" "$@"
+]])
+  set(compiled_in "${CMAKE_CURRENT_BINARY_DIR}")
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    set(compiled_in "${CMAKE_BINARY_DIR}")
+  endif()
+  file(REAL_PATH "${compiled_in}" real_folder)
+  file(REAL_PATH "${checkout}" way_up)
+  cmake_path(RELATIVE_PATH way_up BASE_DIRECTORY "${real_folder}")
+  set(${variable} /bin/sh "${script}" "${compiled_in}" "${checkout}" "${way_up}" PARENT_SCOPE)
+
+  # sccache would give another checkout the build folder that Clang names in debug information.
+  cmake_path(RELATIVE_PATH compiled_in BASE_DIRECTORY "${checkout}" OUTPUT_VARIABLE way_down)
+  _hipgen_compiled_by(clang Clang)
+  set(${flags} "$<$<OR:${clang}>:-fdebug-compilation-dir=${way_down}>" PARENT_SCOPE)
+endfunction()
+
+# The arguments of an $<OR> that holds for the files that one of these compilers compiles.
+function(_hipgen_compiled_by variable ids)
+  set(conditions C CXX CUDA HIP)
+  list(TRANSFORM conditions REPLACE ".+" "$<COMPILE_LANG_AND_ID:\\0,${ids}>")
+  list(JOIN conditions "," conditions)
+  set(${variable} "${conditions}" PARENT_SCOPE)
 endfunction()
