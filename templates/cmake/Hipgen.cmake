@@ -12,7 +12,7 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
-foreach(_hipgen_module IN ITEMS Toolchains Libraries Probes Targets Tests Mirror Install NewSources)
+foreach(_hipgen_module IN ITEMS Toolchains Libraries Probes Targets Tests Mirror Install Launcher NewSources)
   include("${CMAKE_CURRENT_LIST_DIR}/Hipgen${_hipgen_module}.cmake")
 endforeach()
 
@@ -51,6 +51,7 @@ function(_hipgen_get list variable)
 endfunction()
 
 function(hipgen_finish_project)
+  _hipgen_use_launcher()
   _hipgen_report_missing_libraries()
   if(COMMAND _hipgen_finish_modules)
     _hipgen_finish_modules()
