@@ -79,12 +79,23 @@ class Includes:
     def _definers(self) -> Mapping[str, list[str]]:
         found = defaultdict(list)
         for path in self.units:
-            for macro in self.tree.facts[path].macros:
+            facts = self.tree.facts[path]
+            for macro in {*facts.macros, *facts.undefined_macros}:
                 found[macro].append(path)
         return found
 
     def definers(self, macro: str) -> tuple[str, ...]:
+        """The files that define or undefine it."""
         return tuple(self._definers.get(macro, ()))
+
+    def is_contested(self, macro: str) -> bool:
+        """One file may take back what another has defined, so it matters when each is first included."""
+        definers = self.definers(macro)
+        return len(definers) > 1 and any(macro in self.tree.facts[path].undefined_macros for path in definers)
+
+    def may_repeat(self, path: str, units: Units) -> bool:
+        """Whether these units have more than one include of the file, of which only the first may count."""
+        return sum(bool(self.units[includer] & units) for includer in self._upwards.edges[path]) > 1
 
     def is_renamed(self, macro: str) -> bool:
         return macro in self._project.scan.table.names or macro in load_rules()

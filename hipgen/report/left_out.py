@@ -17,6 +17,7 @@ from hipgen.report.model import Finding, Proposal
 from hipgen.report.view import View
 from hipgen.settings.model import GPU_BACKENDS
 from hipgen.settings.schema import Key
+from hipgen.summary import some
 
 _CUDNN_CALL = re.compile(rb"\bcudnn[A-Z]\w*\s*\(")
 _SPECIAL_IN_PATTERNS = re.compile(r"[\\*?\[\]]| $")
@@ -29,16 +30,18 @@ def about_setting(project: Project, key: Key, code: str, message: str) -> Findin
 
 
 def without_miopen(project: Project, files: Files) -> Iterator[Finding]:
-    """A library builds without such a file and lacks what it does; a program is not built at all."""
-    for path, why in project.plan.left_out["rocm"].items():
+    """A library builds without such a file and lacks what it does; a program that calls it is not built."""
+    left_out = project.plan.left_out["rocm"]
+    programs = [path for path in left_out if project.scan.files[path].role == "program"]
+    for path, why in left_out.items():
         if why != NO_MIOPEN_TWIN:
             continue
-        is_program = project.scan.files[path].role == "program"
-        level: Level = "error" if is_program else "warning"
-        twin = "_miopen".join(path.rpartition("/")[2].rsplit("_cudnn", 1))
-        message = (
-            f"ROCm has no cuDNN, so {'this program is not built' if is_program else 'this file is left out'}"
+        lost = [each for each in programs if each == path or left_out[each].endswith(f" {path} defines")]
+        level: Level = "error" if lost else "warning"
+        message = "ROCm has no cuDNN, so this file is left out" + (
+            f" and {some(lost)} not built" if lost else ""
         )
+        twin = "_miopen".join(path.rpartition("/")[2].rsplit("_cudnn", 1))
         remedy = f"write {twin} beside it or in hip/, or accept the gap with [[rocm.exclude]]"
         line = files.ask(path, "first cuDNN call", lambda subject: _first_call(subject.original))
         yield Finding(path, line, level, "cudnn", message, remedy, frozenset({path}))

@@ -125,7 +125,7 @@ class Preprocessor:
 
     def _changes_backwards(self, path: str, before: float, name: str) -> Iterator[tuple[int, Effect]]:
         definers = self._includes.definers(name)
-        leading = self._includes.around(definers)
+        leading, is_contested = self._includes.around(definers), self._includes.is_contested(name)
         changes: list[tuple[int, Edge | Macro]] = [
             (edge.line, edge) for edge in self._includes.tree.edges[path] if edge.path in leading
         ]
@@ -138,11 +138,15 @@ class Preprocessor:
                 if taken := self.takes(path, line):
                     yield taken, Effect(frozenset({change}), True)
             elif taken := self.follows(path, change):
+                if is_contested and self._includes.may_repeat(change.path, self.units):
+                    taken = MAYBE
                 yield taken, self._whole_effect(change.path, name)
 
     def _whole_effect(self, path: str, name: str) -> Effect:
         key = "effect", path, name
-        return self._once(key, lambda: self._effect(path, float("inf"), name), Effect(), _UNKNOWN_EFFECT)
+        # Asked again, it is about a second include, which adds nothing unless the order matters.
+        again = _UNKNOWN_EFFECT if self._includes.is_contested(name) else Effect()
+        return self._once(key, lambda: self._effect(path, float("inf"), name), again, _UNKNOWN_EFFECT)
 
     def _on_entry(self, path: str, name: str) -> Macro | None:
         includes = self._includes

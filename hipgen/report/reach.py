@@ -113,7 +113,7 @@ class Tracer:
         key, everywhere = (path, name, needs_caller, once), self._file(path)
         if key in self._used:
             return self._used[key]
-        if self._depth >= _LONGEST_CHAIN:
+        if self._depth >= _LONGEST_CHAIN or (needs_caller and self._is_linked_to(path, name)):
             return everywhere
         found = self._used[key] = Reach()
         self._depth += 1
@@ -128,6 +128,17 @@ class Tracer:
         self._depth -= 1
         self._used[key] = found
         return found
+
+    def _is_linked_to(self, path: str, function: str) -> bool:
+        """Whether another source calls a device function of this one, through relocatable device code."""
+        facts = self._includes.tree.facts
+        if path not in self._includes.compiled or function not in facts[path].device_exports:
+            return False
+        call = f" {function}(".encode()
+        return any(
+            call in b" " + facts[source].mentions and function not in facts[source].device_exports
+            for source in self._includes.compiled
+        )
 
     def _neighbours(self, path: str) -> Iterator[str]:
         """The files that can use what a file defines, the likeliest first."""

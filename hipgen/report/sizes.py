@@ -73,6 +73,8 @@ class Sizes:
         self._depth = 0
 
     def value(self, expression: str, path: str, line: int) -> int | None:
+        key, is_hopeless = (expression, path, line), False
+
         def macro(name: str) -> Macro | None:
             is_ours = self._includes.definers(name) or self._preprocessor.is_predefined(name)
             return self._preprocessor.macro(path, line, name) if is_ours else UNDEFINED
@@ -83,7 +85,6 @@ class Sizes:
             is_hopeless = found is None  # so no more files are read for the rest
             return found
 
-        key, is_hopeless = (expression, path, line), False
         if key not in self._known and self._depth < _DEEPEST:
             self._known[key] = None
             self._depth += 1

@@ -54,7 +54,7 @@ class Names:
         self._twin = cache(self._header_twin)
 
     def suspects(self, subject: Subject) -> bool:
-        if subject.is_hip if subject.words else False:
+        if subject.words and subject.is_hip:
             return True
         return any(
             edge.spelling.startswith(_BRINGS_LIBCUDACXX) or self._is_missing(edge.spelling, subject)

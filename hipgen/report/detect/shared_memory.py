@@ -25,6 +25,8 @@ _DECORATION = re.compile(
     rb"\b(?:__align__|alignas|__attribute__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
     rb"|\b(?:__shared__|__device__|static|volatile)\b"
 )
+_CONFIGURATION = re.compile(rb"<<<([^;]{1,500}?)>>>")
+_NO_BYTES = re.compile(rb",\s*0\s*(?:,[^,]*)?\Z")
 _ARRAY = re.compile(rb"(\w+)\s*((?:\[[^\[\]]+\]\s*)+)")
 _EXTENT = re.compile(rb"\[([^\[\]]+)\]")
 _TEMPLATE_ARGUMENTS = re.compile(rb"<[^;(){}]*>\Z")
@@ -40,13 +42,22 @@ class Demand(NamedTuple):
 
 
 def may_launch(subject: Subject) -> bool:
-    """CUDA gives a launch more than 48 KiB only after an opt-in, which is watched for. HIP needs none."""
-    return bool(subject.facts.device_code) and subject.is_hip
+    return bool(subject.facts.device_code) or subject.facts.maybe_device_code
+
+
+def _may_ask_for_bytes(subject: Subject) -> bool:
+    """A look at the bytes, which spares lexing the many files whose launches all ask for none."""
+    if not may_launch(subject):
+        return False
+    configurations = _CONFIGURATION.findall(subject.source)
+    return b"LaunchKernel" in subject.source or any(
+        each.count(b",") > 1 and not _NO_BYTES.search(each) for each in configurations
+    )
 
 
 def demands(subject: Subject) -> Iterator[Demand]:
     opt_ins = subject.words & listed("shared_memory_opt_ins")
-    if SHARED not in subject.words and not opt_ins and not may_launch(subject):
+    if SHARED not in subject.words and not opt_ins and not _may_ask_for_bytes(subject):
         return
     view = subject.original
     for word in view.words([SHARED]):
