@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hipgen import architectures, project
 from hipgen.doctor.model import NeededLibrary
 from hipgen.libraries import Library
-from hipgen.render.calls import library_calls
+from hipgen.render.library_calls import library_calls
 from hipgen.settings.model import BACKENDS, Backend
 
 

@@ -2,12 +2,9 @@
 
 import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
-from support import CUDA_WHEELS, HIP_NVIDIA, IN_ROCM_ROOT
+from support import IN_ROCM_ROOT
 
 KERNEL = "__device__ int seven();\n__global__ void fill(int* x) { *x = seven(); }\n"
 LAUNCH = "void launch() { fill<<<1, 1>>>(nullptr); }\n"
@@ -98,22 +95,6 @@ def test_rocm_6_4_in_amds_layout(scratch, tmp_path):
     assert amd_targets(scratch.build / "rocm") == {"gfx1103"}
 
 
-@pytest.mark.hip_nvidia
-def test_hip_on_nvidia(scratch):
-    options = [
-        "-DUSE_CUDA=OFF",
-        "-DUSE_ROCM=ON",
-        "-DCMAKE_HIP_PLATFORM=nvidia",
-        "-DCMAKE_HIP_ARCHITECTURES=sm_90",
-    ]
-    # A newer nvcc that is found first must give way to the one that suits the headers.
-    newer = {"CUDA_HOME": str(Path(nvcc).parents[1])} if (nvcc := shutil.which("nvcc")) else {}
-    build(scratch, *options, env={"CONDA_PREFIX": str(HIP_NVIDIA), **newer})
-    assert scratch.facts()["ROCM_COMPILER"] == f"{HIP_NVIDIA}/bin/nvcc"
-    assert b"sm_90" in (scratch.build / "rocm").read_bytes()
-    assert "libcuda.so" not in scratch.run("readelf", "-d", scratch.build / "rocm").stdout
-
-
 @pytest.mark.rocm
 @pytest.mark.cuda
 def test_runtimes_need_no_gpu_language(scratch):
@@ -130,18 +111,3 @@ def test_runtimes_need_no_gpu_language(scratch):
     build(scratch, project=project)
     assert scratch.facts()["LANGUAGES"] == "CXX"
     assert "libamdhip64" in scratch.run("readelf", "-d", scratch.build / "rocm").stdout
-
-
-def snapshot(folder):
-    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
-
-
-@pytest.mark.cuda_wheels
-def test_the_shared_runtime_of_a_wheel(scratch):
-    wheels = next(CUDA_WHEELS.glob("lib/*/site-packages/nvidia"))
-    before = snapshot(wheels)
-    options = ["-DUSE_CUDA=ON", "-DUSE_ROCM=OFF", "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared"]
-    build(scratch, *options, env={"VIRTUAL_ENV": str(CUDA_WHEELS)})
-    loaded = subprocess.run(["ldd", scratch.build / "cuda"], capture_output=True, text=True).stdout
-    assert f"=> {wheels}/cu13/lib/libcudart.so.13" in loaded
-    assert snapshot(wheels) == before

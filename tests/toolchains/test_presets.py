@@ -53,33 +53,46 @@ def test_an_example_builds_for_a_780m(tensorlib):
     assert b"amdgcn-amd-amdhsa--gfx1103" in program.read_bytes()
 
 
-@pytest.mark.cuda
+def snapshot(folder):
+    return {path: path.lstat().st_mtime_ns for path in folder.rglob("*")}
+
+
+@pytest.mark.cuda_wheels
 def test_zluda_gets_ptx_alone_and_a_shared_runtime(scratch):
-    make_tree(
-        scratch.root,
-        {"fill.cu": "__global__ void fill(int* x) { *x = 7; }\nint main() { fill<<<1, 1>>>(0); }"},
-    )
+    source = "__global__ void fill(int* x) { *x = 7; }\nint main() { fill<<<1, 1>>>(0); }"
+    make_tree(scratch.root, {"fill.cu": source})
+    wheels = next(CUDA_WHEELS.glob("lib/*/site-packages/nvidia"))
+    before = snapshot(wheels)
     # Uncompressed, PTX can be read in the program.
-    hipgen("build", "--backend", "zluda", cwd=scratch.root, env={"CUDAFLAGS": "-Xfatbin=-compress=false"})
+    env = {"VIRTUAL_ENV": str(CUDA_WHEELS), "CUDAFLAGS": "-Xfatbin=-compress=false"}
+    hipgen("build", "--backend", "zluda", cwd=scratch.root, env=env)
     program = scratch.build / "zluda/bin/fill"
     assert b".target sm_80" in program.read_bytes()
     assert b".text._Z4fillPi" not in program.read_bytes(), "that section would be machine code"
-    libraries = run("ldd", program, cwd=scratch.root).stdout
-    assert "libcudart.so" in libraries
-    assert "not found" not in libraries
+    assert f"=> {wheels}/cu13/lib/libcudart.so.13" in run("ldd", program, cwd=scratch.root).stdout
+    assert snapshot(wheels) == before
 
 
 @pytest.mark.hip_nvidia
-def test_hip_nvidia_needs_no_hipcub(scratch):
+def test_hip_nvidia_with_cub_and_device_calls_across_files(scratch):
     source = """
         #include <cub/block/block_reduce.cuh>
+        #include "../lib/seven.cuh"
         __global__ void sum(int* x) {
           __shared__ cub::BlockReduce<int, 64>::TempStorage storage;
-          *x = cub::BlockReduce<int, 64>(storage).Sum(*x);
+          *x = cub::BlockReduce<int, 64>(storage).Sum(seven());
         }
         int main() { CubDebugExit(cudaFree(nullptr)); }
     """
-    make_tree(scratch.root, {"sum.cu": source})
-    env = {"HIPGEN_ENVIRONMENTS": str(HIP_NVIDIA)}
+    library = {
+        "lib/seven.cuh": "__device__ int seven();",
+        "lib/seven.cu": "__device__ int seven() { return 7; }",
+    }
+    make_tree(scratch.root, {"app/sum.cu": source, **library})
+    env = {"CONDA_PREFIX": str(HIP_NVIDIA)}
+    if nvcc := shutil.which("nvcc"):  # a newer one that is found first must give way
+        env["CUDA_HOME"] = os.path.dirname(os.path.dirname(nvcc))
     hipgen("build", "--backend", "hip-nvidia", "--arch", "H100", cwd=scratch.root, env=env)
-    assert b"sm_90" in (scratch.build / "hip-nvidia/bin/sum").read_bytes()
+    program = scratch.build / "hip-nvidia/bin/app/sum"
+    assert b"sm_90" in program.read_bytes()
+    assert "libcuda.so" not in run("ldd", program, cwd=scratch.root).stdout, "it must start without a driver"
