@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from hipgen import changes, layout, state, write
 from hipgen.changes import Change
+from hipgen.hints import hints
 from hipgen.mirror import Mirror, Request
 from hipgen.mirror.update import origin_from, update
 from hipgen.parallel import meanwhile
@@ -58,7 +59,7 @@ def _result(project: Project) -> Result:
     present = [path for folder in _own_folders(project) for path in changes.files_below(project.root, folder)]
     unfinished = [path for path in (*present, *project.watch.folders[""]) if path.endswith(write.UNFINISHED)]
     found = changes.compare(project.root, files, {*present, layout.CMAKE_PRESETS}.difference(unfinished))
-    diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics)
+    diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *hints(project))
     outcome = Outcome(summarise(project), top.advice(), diagnostics, sorted(files))
     return Result(project, files, found, unfinished, outcome)
 

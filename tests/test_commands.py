@@ -103,6 +103,15 @@ def test_hipify_never_overwrites_a_users_file(tmp_path, capsys, monkeypatch, arg
     assert snapshot(tmp_path) == before
 
 
+def test_what_only_the_old_build_knew_is_pointed_out(tmp_path, capsys):
+    text = '#include "stdio.h"\n#include "cuda.h"\n#include "config.h"\n#ifdef USE_CUDA\n#endif\n'
+    switch, header = command(capsys, "configure", make_tree(tmp_path, {"x.cu": text})).err.splitlines()
+    assert switch.startswith("x.cu: warning: nothing defines USE_CUDA")
+    assert header.startswith("x.cu:3: note: the tree does not have config.h;")
+    make_tree(tmp_path, {"config.h": "", "hipgen.toml": '[cuda]\ndefines = ["USE_CUDA"]'})
+    assert command(capsys, "configure", tmp_path).err == ""
+
+
 def test_an_empty_tree_is_fine(tmp_path, capsys):
     assert "no C, C++, CUDA or HIP files" in command(capsys, "configure", tmp_path).out
     command(capsys, "check", tmp_path)

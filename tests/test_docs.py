@@ -28,7 +28,7 @@ def test_every_hipgen_command_parses(page, monkeypatch):
     monkeypatch.setattr(arguments, "_folder", str)
     for block in blocks(page, "sh"):
         for command in re.findall(
-            r"(?:^|[/ ])hipgen ([a-z][^\n#|>&]*)", block.replace("\\\n", ""), re.MULTILINE
+            r"(?:^|[/ ])hipgen ([a-z][^\n#|>&]*)", re.sub(r"\\\n|#.*", "", block), re.MULTILINE
         ):
             assert arguments.parser().parse_args(shlex.split(command)).command
 

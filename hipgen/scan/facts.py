@@ -25,6 +25,7 @@ _TEST_MACROS = frozenset(
 )
 _TEST_CASE = re.compile(rb"[\n;{}][ \t]*(?:%s)\s*\(" % b"|".join(sorted(_TEST_MACROS)))
 _MODULE_MACROS = frozenset({b"PYBIND11_MODULE", b"NB_MODULE"})
+_MODULE_ENTRY = b"PyInit_"
 _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
 _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
 _MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
@@ -100,7 +101,6 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     candidates = (sure_words | unsure_words) & vocabulary.translated
     defined, declared = own_names(code, candidates) if candidates else ((), ())
     macros, path_macros = _definitions(source, branches)
-    module = _MODULE.search(body) if sure_words & _MODULE_MACROS else None
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
     return Facts(
         *_includes(source, branches),
@@ -110,7 +110,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         tested_macros=_names(lexer.words(branches.conditions)),
         main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
         has_test_cases=bool(_TEST_MACROS & (sure_words | unsure_words) and _TEST_CASE.search(b"\n" + body)),
-        python_module=module and ("nanobind" if module[1] == b"NB" else "pybind11", module[2].decode()),
+        python_module=_python_module(body, sure_words, shape),
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
         hip_names=_names(sure_words & vocabulary.hip),
@@ -165,6 +165,14 @@ def _definitions(source: bytes, branches: Branches) -> tuple[Names, tuple[tuple[
             if path and b"." in path[0]:
                 paths.append((name[1].decode(), os.fsdecode(path[0])))
     return _names(macros), tuple(paths)
+
+
+def _python_module(code: bytes, words: set[bytes], shape: Outline) -> tuple[str, str] | None:
+    macro = _MODULE.search(code) if words & _MODULE_MACROS else None
+    if macro:
+        return "nanobind" if macro[1] == b"NB" else "pybind11", macro[2].decode()
+    entry = min((name for name in shape.exports if name.startswith(_MODULE_ENTRY)), default=None)
+    return ("cpython", entry.removeprefix(_MODULE_ENTRY).decode()) if entry else None
 
 
 def _main_guard(branches: Branches) -> str:

@@ -40,6 +40,16 @@ def join(folder: str, spelling: str) -> str:
     return normal(path) if "./" in path or "//" in path else path
 
 
+@cache
+def _system_headers() -> frozenset[str]:
+    lines = (DATA / "system-headers.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(name for line in lines if not line.startswith("#") for name in line.split())
+
+
+def is_system_header(spelling: str) -> bool:
+    return spelling in _system_headers() or spelling.partition("/")[0] + "/" in _system_headers()
+
+
 class Resolver:
     def __init__(
         self, listing: Listing, watch: Watch, configured: Iterable[str], is_vendor: Callable[[str], bool]
@@ -50,8 +60,6 @@ class Resolver:
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._files):
             self._by_name[path.rpartition("/")[2]].append(path)
-        lines = (DATA / "system-headers.txt").read_text(encoding="utf-8").splitlines()
-        self._system = {name for line in lines if not line.startswith("#") for name in line.split()}
         self._nearest: dict[str, dict[str, str]] = {}
         self._answers: dict[tuple[str, str, bool], Resolved | None] = {}
         self.ambiguous: dict[str, frozenset[str]] = {}  # spelling -> the folders that have it
@@ -90,7 +98,7 @@ class Resolver:
         bases = [("/" + path)[1 : -len(tail)] for path in matches if ("/" + path).endswith(tail)]
         if len(bases) > 1:
             self.ambiguous[spelling] = frozenset(bases)
-        if bases and (spelling in self._system or spelling.partition("/")[0] + "/" in self._system):
+        if bases and is_system_header(spelling):
             return {}
         if bases and self._is_vendor(spelling):
             # A stray `backend/cuda.h` is not what <cuda.h> means, but a copy of a library is.

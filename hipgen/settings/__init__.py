@@ -14,6 +14,8 @@ from hipgen.errors import InputError
 from hipgen.settings.model import FORMAT, Settings
 from hipgen.settings.schema import Key, SettingError, convert
 
+_VERSION = re.compile(r"-v?\d+(\.\d+)+$")  # as in the folder of an unpacked release
+
 
 class Config(NamedTuple):
     """The settings, and the file they came from for messages about them."""
@@ -100,6 +102,10 @@ def _default_name(root: Path, pyproject: dict[str, Any]) -> str:
         if earlier:
             return earlier[1].decode()
     package = pyproject.get("project")
-    name = str(package["name"]) if isinstance(package, dict) and "name" in package else root.name
+    name = (
+        str(package["name"])
+        if isinstance(package, dict) and "name" in package
+        else _VERSION.sub("", root.name)
+    )
     plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     return re.sub(r"[^\w.+-]+", "_", plain).strip("_.+-") or "project"

@@ -51,6 +51,10 @@ def test_reads_pyproject(tmp_path):
     assert (found.name, found.cuda.standard) == ("my_pkg", 20)
 
 
+def test_the_name_of_an_unpacked_release_has_no_version(tmp_path):
+    assert load(tmp_path / "kmeans-6.2.3", {"x.cc": ""}).name == "kmeans"
+
+
 def test_a_broken_pyproject_that_is_not_about_hipgen_is_no_obstacle(tmp_path):
     assert load(tmp_path / "Café $x", {"pyproject.toml": "[oops"}).name == "Cafe_x"
 
