@@ -30,5 +30,5 @@ def describe(report: Report) -> str:
     found = (", ".join(counts) or "no findings") + (f" ({hidden} suppressed)" if hidden else "")
     unblocked = sum(target.status != "blocked" for target in report.targets)
     if not report.targets:
-        return found
+        return f"{found}; no ROCm targets"
     return f"{found}; {unblocked} of {count(len(report.targets), 'ROCm target')} without a known blocker"
