@@ -67,8 +67,10 @@ endfunction()
 # Debug information names the folder of the build, which would be of no use to another checkout.
 function(_hipgen_relative_debug_flag variable checkout)
   _hipgen_compiled_by(compilers GNU,Clang)
-  if(checkout MATCHES "^[A-Za-z0-9_./+@-]+$")  # nvcc passes the flag through a shell, without quotes
-    string(APPEND compilers ",$<COMPILE_LANGUAGE:CUDA,HIP>")
+  # nvcc hands the flag to a shell without quotes, so not every checkout can have it. Since those with it
+  # share nothing with those without, nvcc gets it only where it matters.
+  if(checkout MATCHES "^[A-Za-z0-9_./+@-]+$")
+    string(APPEND compilers ",$<AND:$<COMPILE_LANGUAGE:CUDA,HIP>,$<CONFIG:Debug,RelWithDebInfo>>")
   endif()
   if(NOT MSVC AND NOT checkout MATCHES "[=>]")
     set(${variable} "$<$<OR:${compilers}>:-fdebug-prefix-map=${checkout}=.>" PARENT_SCOPE)
