@@ -26,13 +26,6 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - name: Install nvcc
-        run: |
-          curl -fsSL -o /tmp/keyring.deb https://developer.download.nvidia.com/compute/cuda/repos/debian12/x86_64/cuda-keyring_1.1-1_all.deb
-          dpkg -i /tmp/keyring.deb
-          apt-get update -qq
-          apt-get install -qqy --no-install-recommends cuda-minimal-build-13-0 cuda-driver-dev-13-0
-          echo /usr/local/cuda-13.0/bin >> "$GITHUB_PATH"
       - name: Lint, build and test
         run: |
           git config --global --add safe.directory "$PWD"
