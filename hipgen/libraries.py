@@ -168,7 +168,9 @@ def _refuse_bad_references(records: Mapping[str, Library], config: Config) -> No
 def _pass_on_to_twin(records: dict[str, Library], library: Library, config: Config) -> None:
     """It is the same code, so what is asked of cuBLAS holds for hipBLAS, where that is not asked more."""
     twin = records.get(library.twin)
-    if twin and not twin.runtime:
+    if twin and twin.runtime:
+        records[twin.key] = dataclasses.replace(twin, define=library.define or twin.define)
+    elif twin:
         own = config.settings.libraries.get(twin.key)
         # A table that only declares the twin asks nothing of it.
         declares = own and (own.headers or own.files or own.package)

@@ -15,7 +15,7 @@ from hipgen.scan.tree import Tree
 from hipgen.settings import Config
 from hipgen.settings.schema import did_you_mean
 
-_BINDING_HEADERS = ("pybind11/", "nanobind/")
+_BINDING_HEADERS = ("Python.h", "numpy/", "pybind11/", "nanobind/")
 _PACKAGE_MARK = "/__init__.py"
 _PACKAGE_ROOTS = ("src", "python", "")  # where scikit-build-core looks for a project's package
 _NOT_SHIPPED = frozenset({"test", "tests", "docs", "examples", "benchmarks", "scripts", "tools"})
@@ -28,7 +28,7 @@ class Module(NamedTuple):
 
 
 def binding_owners(loose: Collection[str], modules: Sequence[str], tree: Tree) -> dict[str, str]:
-    """Each source with bindings goes to the nearest module: no program could link it."""
+    """A source with bindings goes to the nearest module, so that it ties no program to Python."""
     if not modules:
         return {}
     binds = tree.certain_includes.gather(

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from hipgen.plan.model import Condition, Source, Target
 from hipgen.plan.modules import Module
 from hipgen.render.cmake_syntax import Arguments, call
-from hipgen.render.library_calls import library_calls as library_calls
 from hipgen.settings.model import Backend
 
 _COMMANDS = {

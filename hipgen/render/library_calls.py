@@ -31,23 +31,16 @@ def library_calls(
 ) -> Iterator[str]:
     needs = plan.needs(backend)
     for library in libraries_of(plan, backend, catalog, included):
-        arguments: Arguments = {"BACKEND": backend, "TITLE": _prose(library.title)}
-        if backend in library.backends:
-            arguments = {
-                **arguments,
-                **_where(library, catalog, included),
-                **_how_linked(library, backend, catalog, included),
-                "DEFINE": library.define and f"{library.define}=1",
-                "NEEDED_BY": _place(needs.get(library.key)),
-                "REMEDY": _prose(library.install),
-            }
-        else:
-            arguments = {
-                **arguments,
-                "UNAVAILABLE": True,
-                "NEEDED_BY": _place(needs.get(library.key)),
-                "REMEDY": _remedy_without(library, backend),
-            }
+        exists = backend in library.backends
+        arguments: Arguments = {
+            "BACKEND": backend,
+            "TITLE": _prose(library.title),
+            **(_where(library, catalog, included) if exists else {"UNAVAILABLE": True}),
+            **(_how_linked(library, backend, catalog, included) if exists else {}),
+            "DEFINE": library.define and f"{library.define}=1",
+            "NEEDED_BY": _place(needs.get(library.key)),
+            "REMEDY": _prose(library.install) if exists else _remedy_without(library, backend),
+        }
         yield call("hipgen_find_library", [library.key], arguments, indent)
 
 

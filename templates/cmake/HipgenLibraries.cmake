@@ -24,6 +24,7 @@ function(hipgen_find_library key)
   cmake_parse_arguments(PARSE_ARGV 1 arg "UNAVAILABLE;AMD_ONLY;FLAT_HEADERS"
     "BACKEND;TITLE;HEADER;NVIDIA_HEADER;PACKAGE;PYTHON;DRIVER;LINK;DEFINE;NEEDED_BY;REMEDY"
     "FILES;NVIDIA_FILES;COMPONENTS;TARGETS;REQUIRES;PREFIXES;MORE_HEADERS;QUERIES")
+  set_property(GLOBAL PROPERTY _HIPGEN_${HIPGEN_PROJECT}_LIBRARY_${key}_REQUIRES "${arg_REQUIRES}")
   if(arg_BACKEND STREQUAL "rocm" AND HIPGEN_HIP_PLATFORM STREQUAL "nvidia")
     _hipgen_adapt_to_nvidia(${key})
   endif()
@@ -126,14 +127,12 @@ function(_hipgen_note_library key)
   endif()
   set_property(GLOBAL PROPERTY _HIPGEN_LIBRARY_${key}_PROBLEM "${arg_TITLE}, and ${problem}")
   set_property(GLOBAL PROPERTY _HIPGEN_LIBRARY_${key}_REMEDY "${arg_REMEDY}")
-  set(prefix _HIPGEN_${HIPGEN_PROJECT}_LIBRARY_${key})
-  set_property(GLOBAL PROPERTY ${prefix}_REQUIRES "${arg_REQUIRES}")
 
   if(problem)
     if(NOT arg_NEEDED_BY)
       set(arg_NEEDED_BY "A target")
     endif()
-    set_property(GLOBAL PROPERTY ${prefix}_${arg_BACKEND}_MISSING
+    set_property(GLOBAL PROPERTY _HIPGEN_${HIPGEN_PROJECT}_LIBRARY_${key}_${arg_BACKEND}_MISSING
       "  ${arg_NEEDED_BY} needs ${arg_TITLE}, which was not found: ${problem}.\n  Remedy: ${arg_REMEDY}\n")
     if(arg_DEFINE)
       _hipgen_append(SUMMARY_${arg_BACKEND} "${arg_TITLE}: not found, so built without it (${problem})")

@@ -1,4 +1,4 @@
-# Finds Python, and the binding libraries that are installed for it.
+# Finds Python, and the packages with headers that are installed for it.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
@@ -9,7 +9,7 @@ macro(_hipgen_find_python package)
   if(NOT Python_EXECUTABLE AND NOT Python_ROOT_DIR)
     _hipgen_choose_python("${package}")
   endif()
-  find_package(Python QUIET COMPONENTS Interpreter Development.Module)
+  find_package(Python QUIET COMPONENTS Interpreter Development.Module OPTIONAL_COMPONENTS Development.Embed)
   if(Python_FOUND)
     set(_hipgen_suffix .so)
     if(WIN32)
@@ -30,7 +30,7 @@ function(_hipgen_choose_python package)
     _hipgen_first_existing(python
       "${environment}/bin/python" "${environment}/Scripts/python.exe" "${environment}/python.exe")
     if(python AND package)
-      _hipgen_python_package_folder(folder "${python}" ${package})
+      _hipgen_python_include_dir(folder "${python}" ${package})
     endif()
     if(python AND (folder OR NOT package))
       set(Python_EXECUTABLE "${python}" CACHE FILEPATH "The Python that modules are built for" FORCE)
@@ -39,40 +39,54 @@ function(_hipgen_choose_python package)
   endforeach()
 endfunction()
 
-function(_hipgen_python_package_folder variable python package)
-  execute_process(COMMAND "${python}" -c "import ${package}; print(${package}.__path__[0])"
+# The folder of a package's headers, or "" if this Python does not have the package.
+function(_hipgen_python_include_dir variable python package)
+  set(folder "${package}.get_include()")
+  if(package STREQUAL "nanobind")
+    set(folder "nanobind.include_dir()")
+  endif()
+  execute_process(COMMAND "${python}" -c "import ${package}; print(${folder})"
     WORKING_DIRECTORY "${CMAKE_BINARY_DIR}/CMakeFiles"
     OUTPUT_VARIABLE folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   file(TO_CMAKE_PATH "${folder}" folder)
   set(${variable} "${folder}" PARENT_SCOPE)
 endfunction()
 
-# A search as those of HipgenSearch.cmake. The system's copy serves where Python has none.
-function(_hipgen_search_binding_library)
-  _hipgen_find_python(${arg_PYTHON})
+# A search as those of HipgenSearch.cmake. The system's copy of a package serves where Python has none.
+function(_hipgen_search_python_library)
+  string(REGEX REPLACE "^Python$" "" package "${arg_PYTHON}")
+  _hipgen_find_python("${package}")
   if(NOT Python_FOUND)
     set(problem "there is no Python with its headers (python3-dev)" PARENT_SCOPE)
     return()
   endif()
-  _hipgen_python_package_folder(folder "${Python_EXECUTABLE}" ${arg_PYTHON})
+  set(links Python::Module)
+  if(TARGET Python::Python)  # a module finds Python's functions in the interpreter, but a program must bring them
+    list(APPEND links "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:Python::Python>")
+  endif()
+  set(links "${links}" PARENT_SCOPE)
+  if(NOT package)
+    return()
+  endif()
 
-  # Not cached: pip builds in an environment that is gone the next time.
-  find_path(_hipgen_headers "${arg_HEADER}" HINTS "${folder}/include" NO_CACHE)
-  set(include_dirs "${_hipgen_headers}" PARENT_SCOPE)
-  if(arg_PYTHON STREQUAL "nanobind")  # it has a part to compile
+  _hipgen_python_include_dir(folder "${Python_EXECUTABLE}" ${package})
+  if(package STREQUAL "nanobind")  # it has a part to compile
     if(folder)
-      set(nanobind_DIR "${folder}/cmake")
+      set(nanobind_DIR "${folder}/../cmake")
     endif()
     find_package(nanobind CONFIG QUIET)
     if(nanobind_FOUND)
       nanobind_build_library(nanobind-static)
-      set(include_dirs "" PARENT_SCOPE)
-      set(links nanobind-static Python::Module PARENT_SCOPE)
+      set(links nanobind-static ${links} PARENT_SCOPE)
       return()
     endif()
-  elseif(_hipgen_headers)
-    set(links Python::Module PARENT_SCOPE)
-    return()
+  else()
+    # Not cached: pip builds in an environment that is gone the next time.
+    find_path(_hipgen_headers "${arg_HEADER}" HINTS "${folder}" NO_CACHE)
+    if(_hipgen_headers)
+      set(include_dirs "${_hipgen_headers}" PARENT_SCOPE)
+      return()
+    endif()
   endif()
   set(problem "it is not installed for ${Python_EXECUTABLE}" PARENT_SCOPE)
 endfunction()

@@ -2,7 +2,7 @@
 #
 #   [HEADER header] [FILES name...]                         a plain library; `a|b` is either file
 #   PACKAGE name [COMPONENTS name...] TARGETS target...     a CMake package
-#   PYTHON package HEADER header                            a package installed for Python
+#   PYTHON package HEADER header                            Python, or a package installed for it
 #   UNAVAILABLE                                             this backend has none
 #
 # A plain library may also have:
@@ -36,7 +36,7 @@ macro(_hipgen_search_library key)
     _hipgen_search_package()
   elseif(arg_PYTHON)
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HipgenPythonSearch.cmake")
-    _hipgen_search_binding_library()
+    _hipgen_search_python_library()
   elseif("${key}" STREQUAL "dl")
     set(links ${CMAKE_DL_LIBS})
   else()
