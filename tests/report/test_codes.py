@@ -18,6 +18,8 @@ def candidates(node):
         yield node.defaults[-1]
     elif isinstance(node, ast.Call):
         position = POSITIONS.get(getattr(node.func, "id", None) or getattr(node.func, "attr", None))
+        if position and node.args and isinstance(node.args[0], ast.Starred):
+            position -= 1  # `*place` stands for the path and the line
         yield from node.args[position : position + 1] if position else ()
 
 
