@@ -23,9 +23,6 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
       - name: Lint, build and test
         run: |
           git config --global --add safe.directory "$PWD"

@@ -7,13 +7,15 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from hipgen import architectures, executables, layout
+from hipgen import architectures, executables, layout, write
 from hipgen.architectures import Architecture
 from hipgen.commands.configure import configure
 from hipgen.errors import InputError
 from hipgen.presets import PRESETS, Preset
 from hipgen.settings.checks import NOT_IN_A_PATH
 from hipgen.settings.model import GPU_BACKENDS
+
+_ARCH_WAS_GIVEN = "CMakeFiles/hipgen-arch-was-given"  # --arch holds for one run, unlike a CMake variable
 
 
 def run(arguments: Namespace) -> int:
@@ -67,43 +69,68 @@ def _usable_backends(wanted: list[Architecture], results: dict[str, str]) -> lis
 
 
 def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Namespace) -> tuple[bool, str]:
-    source = root / layout.GENERATED if (root / layout.GENERATED / layout.CMAKE_LISTS).exists() else root
     folder, cache = _build_folder(root, preset)
-    is_fresh = Path(cache.get("CMAKE_HOME_DIRECTORY", "")) != source
-    generator = os.environ.get("CMAKE_GENERATOR", "Ninja") if is_fresh else cache.get("CMAKE_GENERATOR", "")
+    variables = _variables(preset, wanted, arguments)
+    is_configured = _run_cmake(root, folder, cache, variables, preset)
+    if wanted and preset.architectures_variable in variables:
+        write.replace(str(folder / _ARCH_WAS_GIVEN), b"")
+    else:
+        write.remove(folder, [_ARCH_WAS_GIVEN])
+    if not is_configured:
+        return False, "CMake could not configure it; 'hipgen doctor' may say why"
+    is_built = _run(_build_command(folder, arguments))
+    tests_pass = True
+    if arguments.test and (is_built or arguments.keep_going):
+        tests_pass = _run(
+            [executables.ctest(), "--test-dir", str(folder), "-C", "Release", "--output-on-failure"]
+        )
+    if not is_built:
+        advice = "; 'hipgen report' lists what cannot port" if preset.backend == "rocm" else ""
+        return False, f"the build failed{advice}"
+    return tests_pass, f"built in {os.path.relpath(folder)}" + ("" if tests_pass else ", but tests failed")
+
+
+def _variables(preset: Preset, wanted: list[Architecture], arguments: Namespace) -> dict[str, str]:
     variables = {**preset.cache, "HIPGEN_KEEP_GOING": "ON" if arguments.keep_going else "OFF"}
     chosen = [each.name for each in wanted if each.backend in ("", preset.vendor)]
     if chosen and preset.architectures_variable:
         variables[preset.architectures_variable] = ";".join(chosen)
-    variables |= dict(variable.partition("=")[::2] for variable in arguments.variables)
+    return variables | dict(variable.partition("=")[::2] for variable in arguments.variables)
 
-    cmake, shown = executables.cmake(), os.path.relpath(folder)
-    is_ready = not is_fresh and any((folder / name).exists() for name in ("build.ninja", "Makefile"))
-    if not is_ready or any(cache.get(name) != value for name, value in variables.items()):
-        command = [cmake, "-S", str(source), "-B", str(folder)]
-        if is_fresh:
-            command += ["--fresh", "-G", generator]
-            command += [f"-DCMAKE_MAKE_PROGRAM={executables.ninja()}"] if "Ninja" in generator else []
-        if not _run([*command, *(f"-D{name}={value}" for name, value in variables.items())]):
-            _forget_configuration(folder)
-            return False, "CMake could not configure it; 'hipgen doctor' may say why"
 
-    command = [cmake, "--build", str(folder)]
+def _run_cmake(
+    root: Path, folder: Path, cache: dict[str, str], variables: dict[str, str], preset: Preset
+) -> bool:
+    """Configures the folder, unless it already has these variables."""
+    source = root / layout.GENERATED if (root / layout.GENERATED / layout.CMAKE_LISTS).exists() else root
+    options = []
+    if Path(cache.get("CMAKE_HOME_DIRECTORY", "")) != source:
+        generator = os.environ.get("CMAKE_GENERATOR") or "Ninja"
+        options += ["--fresh", "-G", generator]
+        options += [f"-DCMAKE_MAKE_PROGRAM={executables.ninja()}"] if "Ninja" in generator else []
+    elif (folder / _ARCH_WAS_GIVEN).exists() and preset.architectures_variable not in variables:
+        options.append(f"-U{preset.architectures_variable}")
+    build_files = [folder / "build.ninja", folder / "Makefile"]
+    if not options and variables.items() <= cache.items() and any(map(Path.exists, build_files)):
+        return True
+    options += [f"-D{name}={value}" for name, value in variables.items()]
+    if _run([executables.cmake(), "-S", str(source), "-B", str(folder), *options]):
+        return True
+    for path in build_files:  # the cache now has the new variables, and these the old ones
+        path.unlink(missing_ok=True)
+    return False
+
+
+def _build_command(folder: Path, arguments: Namespace) -> list[str]:
+    generator = _read_cache(folder).get("CMAKE_GENERATOR", "")
+    command = [executables.cmake(), "--build", str(folder), "--config", "Release"]
     if arguments.jobs or ("Ninja" not in generator and "CMAKE_BUILD_PARALLEL_LEVEL" not in os.environ):
         command += ["--parallel", str(arguments.jobs or os.cpu_count() or 1)]
-    if arguments.keep_going:
-        command += (
-            ["--", "-k", "0"] if "Ninja" in generator else ["--", "-k"] if "Makefiles" in generator else []
-        )
-    is_built = _run(command)
-    tests_pass = True
-    if arguments.test and (is_built or arguments.keep_going):
-        tests_pass = _run([executables.ctest(), "--test-dir", str(folder), "--output-on-failure"])
-    if not is_built:
-        return False, "the build failed" + (
-            "; 'hipgen report' lists what cannot port" if preset.backend == "rocm" else ""
-        )
-    return tests_pass, f"built in {shown}" + ("" if tests_pass else ", but tests failed")
+    if arguments.keep_going and "Ninja" in generator:
+        command += ["--", "-k", "0"]
+    elif arguments.keep_going and "Makefiles" in generator:
+        command += ["--", "-k"]
+    return command
 
 
 def _build_folder(root: Path, preset: Preset) -> tuple[Path, dict[str, str]]:
@@ -125,12 +152,6 @@ def _read_cache(folder: Path) -> dict[str, str]:
     path = folder / "CMakeCache.txt"
     text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
     return dict(re.findall(r"^([\w.+-]+):\w+=(.*)$", text, re.MULTILINE))
-
-
-def _forget_configuration(folder: Path) -> None:
-    """The cache now has the new settings and the build files the old, so they must not count as ready."""
-    for name in ("build.ninja", "Makefile"):
-        (folder / name).unlink(missing_ok=True)
 
 
 def _run(command: list[str]) -> bool:

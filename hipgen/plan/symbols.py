@@ -13,6 +13,7 @@ from hipgen.scan.tree import Tree
 
 class Symbols:
     def __init__(self, tree: Tree, sources: Iterable[str]) -> None:
+        self._certain_includes = tree.certain_includes
         self._facts = facts = tree.facts
         self.exports = {path: {*facts[path].exports, *facts[path].device_exports} for path in sources}
         self._definers = _index(self.exports, None)
@@ -34,17 +35,22 @@ class Symbols:
     def _words_that_call(self) -> dict[bytes, dict[bytes, list[str]]]:
         """A caller's word -> a scope that it must also mention, or none -> the functions that it may mean."""
         meanings: dict[bytes, dict[bytes, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for name in self._definers:
-            scope, _, function = name.encode().rpartition(b"::")
-            if scope or name in self._declarers:
-                meanings[function + b"("][scope].append(name)
+
+        def add(spelled: str, name: str) -> None:
+            scope, _, function = spelled.encode().rpartition(b"::")
+            meanings[function + b"("][scope].append(name)
             if scope:
                 meanings[function if function == scope else b".%s(" % function][scope].append(name)
+
+        for name in self._definers:
+            if "::" in name or name in self._declarers:
+                add(name, name)
         for facts in self._facts.values():
             for name in facts.device_exports:  # device code often takes a function's address
                 meanings[name.encode()][b""].append(name)
             for wrapper, called in facts.wrappers:
-                meanings[f"{wrapper}(".encode()][b""] += (name for name in called if name in self._definers)
+                for name in self._definers.keys() & called:
+                    add(wrapper, name)
         return meanings
 
     def called(self, path: str, among: set[str], *, also_conditionally: bool = False) -> str | None:
@@ -53,6 +59,26 @@ class Symbols:
             return None
         hits = self.candidates(path, also_conditionally=also_conditionally) & among
         return next((name for name in sorted(hits) if self._needs_definition(path, name)), None)
+
+    def serves(self, source: str, others: Sequence[str]) -> bool:
+        """Whether a source seems to define something that the others count on, though no call was seen.
+
+        Either they see its declaration and never mention it under an `#if`, or they call something that is
+        declared but that nothing visibly defines, and the source names it too: a macro may make it there.
+        """
+        seen = self._certain_includes.reach(others)
+        declared = {name for path in seen.difference(others) for name in self._facts[path].prototypes}
+        declared.difference_update(*(self._facts[path].inlines for path in seen))
+        sure = {word for path in others for word in self._facts[path].mentions.split()}
+        unsure = {word for path in others for word in self._facts[path].maybe_mentions.split()}
+        own = set(self._facts[source].mentions.split())
+        for name in declared.difference(*(self.exports[path] for path in others)):
+            call = f"{name}(".encode()
+            if self._definers.get(name) == [source] and call not in unsure:
+                return True
+            if name not in self._definers and not name.isupper() and call in sure and call in own:
+                return True
+        return False
 
     def redefined_by(self, sources: Sequence[str]) -> set[str]:
         """The other sources all of whose functions these define too."""

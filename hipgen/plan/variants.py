@@ -74,6 +74,8 @@ class Variants:
         compiled = {backend: self._compiled(group, backend) for backend in BACKENDS}
         buildable = [backend for backend in BACKENDS if set(group.entries) & set(compiled[backend])]
         is_stated = group.settings is not None and group.settings.backends is not None
+        if "cpu" in buildable and not is_stated and self._is_for_gpus(group, compiled["cpu"]):
+            buildable.remove("cpu")
         for backend in buildable:
             if (
                 backend == "cpu"
@@ -83,6 +85,13 @@ class Variants:
                 or self._gains_from(group, compiled[backend], backend)
             ):
                 self.sources[group.name, backend] = compiled[backend]
+
+    def _is_for_gpus(self, group: Group, on_cpu: Sequence[str]) -> bool:
+        """A CPU variant that cannot link would break every preset, so doubt counts against it."""
+        for_gpus = set(group.sources).difference(on_cpu)
+        return not any(self._tests_backend[path] for path in on_cpu) and any(
+            self._symbols.serves(path, on_cpu) for path in for_gpus
+        )
 
     def _gains_from(self, group: Group, sources: Sequence[str], backend: Backend) -> bool:
         """Whether something that builds for the CPU would do more on this backend."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hipgen import lexer
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
 from hipgen.scan.mentions import mentions
-from hipgen.scan.outline import Outline, outline
+from hipgen.scan.outline import Outline, outline, wrappers
 from hipgen.translate.ownership import own_names
 
 Names = tuple[str, ...]
@@ -129,7 +129,9 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         inlines=_names(shape.inlines),
         prototypes=_names(shape.prototypes),
         classes=_names(shape.classes),
-        wrappers=() if compiled else _wrappers(shape),
+        wrappers=()
+        if compiled
+        else tuple((name.decode(), _names(called)) for name, called in wrappers(shape)),
         mentions=sure,
         maybe_mentions=unsure,
     )
@@ -183,11 +185,3 @@ def _main_guard(branches: Branches) -> str:
 def _device_code(code: bytes, words: set[bytes]) -> str:
     found = words & _DEVICE_WORDS
     return min(found).decode() if found else "<<<" if _LAUNCH.search(code) else ""
-
-
-def _wrappers(shape: Outline) -> tuple[tuple[str, Names], ...]:
-    if not shape.prototypes:
-        return ()
-    prototypes = set(shape.prototypes)
-    calls = {name: lexer.words(b" ".join(body)) & prototypes for name, body in shape.inlines.items()}
-    return tuple((name.decode(), _names(called)) for name, called in calls.items() if called)

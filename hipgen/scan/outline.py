@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+
+from hipgen import lexer
 
 _OPEN = ord("{")
 _ALL_BUT_BRACES = bytes(byte for byte in range(256) if byte not in b"{}")
@@ -30,27 +33,35 @@ class Outline:
     inlines: dict[bytes, list[bytes]] = field(default_factory=dict)  # name -> the pieces of its body
     prototypes: list[bytes] = field(default_factory=list)
     classes: set[bytes] = field(default_factory=set)
+    class_bodies: dict[bytes, tuple[list[bytes], bytes]] = field(default_factory=dict)  # pieces, braces
     launches_on_device: bool = False
     spaces_before_parentheses: bool = False
 
 
-def outline(code: bytes) -> Outline:
+def outline(code: bytes, *, in_class: bool = False) -> Outline:
     """`code` is masked text without directives."""
     found = Outline()
     before_brace = code.translate(_CLOSING_AS_OPENING).split(b"{")
     namespaces: list[bytes | None] = []  # None for `extern "C"`, empty for an unnamed namespace
-    unnamed = named = depth = opened = 0
+    named = depth = opened = 0
+    unnamed = int(in_class)  # like an unnamed namespace, a class exports nothing that it defines
     statements: list[bytes] = []
-    head = b""
-    for index, brace in enumerate(code.translate(None, _ALL_BUT_BRACES)):
+    head = class_name = b""
+    braces = code.translate(None, _ALL_BUT_BRACES)
+    for index, brace in enumerate(braces):
         if depth:
             depth += 1 if brace == _OPEN else -1
-            if not depth and b"(" in head:
+            if not depth and class_name:
+                found.class_bodies[class_name] = (
+                    before_brace[opened + 1 : index + 1],
+                    braces[opened + 1 : index],
+                )
+            elif not depth and b"(" in head:
                 _add_function(found, head, before_brace[opened + 1 : index + 1], bool(named), bool(unnamed))
             continue
         before, _, head = before_brace[index].rpartition(b";")
         statements.append(before)
-        head = head[-_LONGEST_HEAD:].strip()
+        head, class_name = head[-_LONGEST_HEAD:].strip(), b""
         if brace != _OPEN:
             closed = namespaces.pop() if namespaces else None
             named -= bool(closed)
@@ -65,10 +76,31 @@ def outline(code: bytes) -> Outline:
             depth, opened = 1, index
             for names in _CLASS.findall(head)[-1:]:
                 found.classes.update(names.split())  # with any export macro, which does no harm
+                class_name = (
+                    b"" if b"(" in head else b"".join(names.rstrip().removesuffix(b" final").split()[-1:])
+                )
     if not depth:
         statements.append(before_brace[-1])
     found.prototypes = b" ".join(set(_PROTOTYPE_REVERSED.findall(b";".join(statements)[::-1])))[::-1].split()
     return found
+
+
+def wrappers(shape: Outline) -> Iterator[tuple[bytes, set[bytes]]]:
+    """The inline functions and methods that call functions which this file only declares, each with those."""
+    prototypes = set(shape.prototypes)
+    if not prototypes:
+        return
+    inlines = dict(shape.inlines)
+    for scope, (pieces, braces) in shape.class_bodies.items():
+        if not prototypes.isdisjoint(lexer.only_words(b" ".join(pieces)).split()):
+            members = outline(
+                b"".join(piece + braces[at : at + 1] for at, piece in enumerate(pieces)), in_class=True
+            )
+            inlines.update({scope + b"::" + name: body for name, body in members.inlines.items()})
+    for name, body in inlines.items():
+        called = prototypes.intersection(lexer.only_words(b" ".join(body)).split())
+        if called:
+            yield name, called
 
 
 def _add_function(found: Outline, head: bytes, body: list[bytes], in_namespace: bool, hidden: bool) -> None:

@@ -1,5 +1,6 @@
 """Trees of other shapes, built with no config or with little."""
 
+import re
 import shutil
 
 import pytest
@@ -101,6 +102,16 @@ def test_odd_file_names(tmp_path, backend, generator):
     root = make_tree(tmp_path / "Café au lait", files)
     hipgen("build", "--backend", backend, cwd=root, env={"CMAKE_GENERATOR": generator})
     assert run(root / f"build/{backend}/bin/app {odd}/main {odd}", cwd=root).stdout == "5"
+
+
+@pytest.mark.rocm
+def test_arch_holds_for_one_run(tmp_path):
+    config = '[rocm]\narchitectures = ["gfx90a"]\n'
+    make_tree(tmp_path, {"hipgen.toml": config, "main.cu": "__global__ void k() {}\n" + MAIN})
+    for arguments, expected in ((["--arch", "RX 6800"], b"gfx1030"), ([], b"gfx90a")):
+        hipgen("build", "--backend", "rocm", *arguments, cwd=tmp_path)
+        built_for = re.findall(rb"amdgcn-amd-amdhsa--(\w+)", (tmp_path / "build/rocm/bin/main").read_bytes())
+        assert set(built_for) == {expected}
 
 
 DEVICE_LINK = {

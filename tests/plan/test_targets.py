@@ -88,6 +88,47 @@ def test_a_call_through_an_inline_wrapper_counts(tmp_path):
     assert list(targets(tmp_path, files)) == ["demo.main_cuda", "demo.main_hip"]
 
 
+@pytest.mark.parametrize(
+    ("header", "gpu", "use"),
+    [
+        ("void launch(int);", "#define MAKE(f) void f {}\nMAKE(launch(int))", "launch(1);"),
+        ("template <class T> void launch(T);", "template <> void launch<int>(int) {}", "launch(1);"),
+        ("void launch(int);", "void launch(int) {}", "auto pointer = &launch;"),
+    ],
+)
+def test_a_program_that_counts_on_its_gpu_source_gets_no_cpu_variant(tmp_path, header, gpu, use):
+    files = {
+        "k.h": header,
+        "k.cu": '#include "k.h"\n' + gpu,
+        "main.cc": f'#include "k.h"\nint main() {{ {use} }}',
+    }
+    assert list(targets(tmp_path, files)) == ["demo.main_cuda", "demo.main_hip"]
+
+
+def test_a_program_whose_gpu_source_only_registers_itself_has_a_cpu_variant(tmp_path):
+    operator = '#include "registry.h"\nstatic bool added = add("op");\n'
+    files = {"registry.h": "bool add(const char*);", "op.cc": operator, "op.cu": operator}
+    main = '#include "registry.h"\nbool add(const char*) { return true; }\n' + MAIN
+    assert list(targets(tmp_path, {**files, "main.cc": main})) == [
+        "demo.main",
+        "demo.main_cuda",
+        "demo.main_hip",
+    ]
+
+
+def test_a_call_through_an_inline_method_counts(tmp_path):
+    header = "void launch(int);\nclass Job final {\n public:\n  void run() { launch(1); }\n  int id() { return 1; }\n};"
+    programs = {
+        f"apps/{use}.cc": f'#include "launch.h"\nint main() {{ Job().{use}(); }}' for use in ("run", "id")
+    }
+    found = targets(tmp_path, {**LAUNCH, "launch.h": header, **programs})
+    assert [name for name in found if "apps" in name] == [
+        "demo.apps.id",
+        "demo.apps.run_cuda",
+        "demo.apps.run_hip",
+    ]
+
+
 def test_a_guarded_call_gives_a_program_for_every_backend(tmp_path):
     main = '#include "launch.h"\nint main() {\n#ifndef DEMO_WITH_CPU\nlaunch(1);\n#endif\n}\n'
     found = targets(tmp_path, {**LAUNCH, "main.cc": main})
