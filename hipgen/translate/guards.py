@@ -11,6 +11,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 
+from hipgen.lexer import words
 from hipgen.translate.branches import Branch, Chain, hip_only, possible
 from hipgen.translate.conditions import UNDEFINED
 from hipgen.translate.source import Source
@@ -42,6 +43,8 @@ _NUMBER = re.compile(rb"\b\d{3,5}\b")
 _GIVES_UP = re.compile(rb"(?i)assert|trap|abort|#\s*error|unused|not_?(?:impl|supp)|unsupported|no_device")
 _IDLE = re.compile(rb"\(\s*void\s*\)\s*\w+|\b(?:return|false|true|nullptr|printf|\d[\w.]*)\b")
 _LETTER = re.compile(rb"[A-Za-z]")
+_PURE_ASSEMBLY = re.compile(rb"asm_*\s*\([^:;]*:[^:;]+:([^:;]+);")
+_INPUT = re.compile(rb'"\s*\(\s*(\w+)')
 _MOST_ATTEMPTS = 12
 
 
@@ -111,7 +114,22 @@ def _older(source: Source, chain: Chain, blocked: set[Branch]) -> Mapping[bytes,
                 return attempt
         elif not any(map(_GIVES_UP.search, bodies)) and (bodies or b"__NVCC__" not in attempt):
             return attempt
+    on_the_host = {b"__CUDA_ARCH__": UNDEFINED}
+    taken = possible(chain, {**_ON_ROCM, **on_the_host}.get)
+    if len(chain) == 2 and len(taken) == len(blocked) == 1 and blocked.isdisjoint(taken):
+        device, host = (
+            source.code[each.body : min(each.end, each.body + FAR)] for each in (*blocked, *taken)
+        )
+        if _does_work(host) and _computes_the_same(device, host):
+            return on_the_host
     return None
+
+
+def _computes_the_same(device: bytes, host: bytes) -> bool:
+    """PTX that is not volatile and has no clobber only computes. Host code from the same inputs stands for it."""
+    statements = _PURE_ASSEMBLY.findall(device)
+    inputs = {name for operands in statements for name in _INPUT.findall(operands)}
+    return len(statements) == device.count(b"asm") and bool(inputs) and inputs <= words(host)
 
 
 def _does_work(body: bytes) -> bool:
@@ -122,7 +140,7 @@ def _pretend(source: Source, chain: Chain, macros: Mapping[bytes, int]) -> Itera
     for macro in _tested(source, chain, _STEERED):
         value = macros.get(macro[0])
         if value == UNDEFINED:
-            yield Edit(*macro.span(), b"HIPGEN_NOT_NVCC")
+            yield Edit(*macro.span(), b"HIPGEN_NOT_NVCC" if macro[0] == b"__NVCC__" else macro[0])
         elif value is not None and not _DEFINED.search(before(source.code, macro.start())):
             name = b"ARCH" if macro[0] == b"__CUDA_ARCH__" else b"VERSION"
             yield Edit(*macro.span(), b"HIPGEN_CUDA_%s_AS(%d)" % (name, value))

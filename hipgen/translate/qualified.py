@@ -35,6 +35,8 @@ def member_edits(
             continue
         leads = (before(code, word.start) for word in toolkits if (word.text,) == qualifier)
         openers = {found[1] for found in map(_USING_OR_ALIAS.search, leads) if found}
+        if not openers and not re.search(rb"%s\s*::\s*(?:%s)\b" % (qualifier[-1], b"|".join(known)), code):
+            continue
         uses = find_words(code, {member for member in known if member in words})
         own_functions = {word.text for word in uses if may_declare(code, word)} if None in openers else set()
         for word in uses:

@@ -60,14 +60,11 @@ class Translator:
         self._unportable = load_list("unportable")
         # What it renames or knows to have no twin. Other names only call for a topic.
         self.known_names = words.without_twin.union(words.renames)
-        self._of_interest = self.known_names.union(
-            words.topics,
-            self._overloadable,
-            self._unportable,
-            ptx.ASM_WORDS,
-            vectors.TYPES,
-            pasting.BARE_PREFIXES,
+        # Apart from includes and launches, a file without any of these words keeps its text.
+        self.triggers = self.known_names.union(
+            self._overloadable, self._unportable, ptx.ASM_WORDS, vectors.TYPES, pasting.BARE_PREFIXES
         )
+        self._of_interest = self.triggers.union(words.topics)
 
     def supplies(self, name: str) -> bool:
         """Whether the compatibility layer gives this identifier or `<header>`."""

@@ -7,6 +7,8 @@ from hipgen.resources import TEMPLATES
 from hipgen.translate.conditions import UNDEFINED, evaluate
 
 PTX = 'asm("mma.sync;");'
+PURE_PTX = 'asm("shr.u32 %0, %1, %2;" : "=r"(r) : "r"(x), "r"(n));'
+ATOMIC_PTX = 'asm volatile("atom.add.u32 %0, [%1], %2;" : "=r"(r) : "l"(p), "r"(n));'
 HIP_HOST = ["-D__HIP__", "-D__HIPCC__"]
 HIP_DEVICE = [*HIP_HOST, "-D__HIP_DEVICE_COMPILE__"]
 
@@ -44,10 +46,13 @@ def taken(hipify, tmp_path):
         (f"#if __CUDA_ARCH__ >= 700|#ifndef __HIP__|{PTX}|#endif|new|#else|old|#endif", "new"),
         ("#if CUDART_VERSION >= 12030|cudaGraphConditionalHandle h;|#endif|rest", "rest"),
         (f"#ifdef __NVCC__|{PTX}|#else|plain|#endif", "plain"),
+        (f"#ifdef __CUDA_ARCH__|{PURE_PTX}|#else|r = x >> n;|#endif", "r = x >> n;"),
         # No branch that would silently do less.
         (f"#if __CUDA_ARCH__ >= 700|{PTX}|#endif", PTX),
         (f"#if __CUDA_ARCH__ >= 700|{PTX}|#else|(void)x; return 0;|#endif", PTX),
         (f"#if __CUDA_ARCH__ >= 700|{PTX}|#else|assert(false);|#endif", PTX),
+        (f"#ifdef __CUDA_ARCH__|{PURE_PTX}|#else|r = other;|#endif", PURE_PTX),
+        (f"#ifdef __CUDA_ARCH__|{ATOMIC_PTX}|#else|r = *p += n;|#endif", ATOMIC_PTX),
         (f"#ifdef __CUDA_ARCH__|{PTX}|#else|on_the_host();|#endif", PTX),
     ],
 )

@@ -40,11 +40,17 @@ def test_host_code_compiles(compile_translated, name, language):
 @pytest.mark.parametrize("rocm", [IN_ROCM_ROOT], ids=["6.4"])
 def test_library_calls_compile(compile_translated):
     compile_translated(program("libraries.cpp"), "-fsyntax-only", language="c++")
+    compile_translated(program("blas_legacy.cpp"), "-lhipblas", "-lamdhip64", language="c++")
 
 
 @pytest.mark.parametrize(
     ("name", "language"),
-    [("vector_operators.cpp", "c++"), ("vector_operators.cpp", "hip"), ("values.cu", "hip")],
+    [
+        ("vector_operators.cpp", "c++"),
+        ("vector_operators.cpp", "hip"),
+        ("values.cu", "hip"),
+        ("rounding.cu", "hip"),
+    ],
 )
 def test_values_on_the_host(compile_translated, rocm, tmp_path, name, language):
     compile_translated(program(name), "-o", "program", language=language)
@@ -70,11 +76,11 @@ def test_what_would_mean_something_else_does_not_compile(compile_translated):
     source = b"""
         __global__ void edge(cudaSurfaceObject_t surface, float* out) {
           *out = surf2Dread<float>(surface, -4, 0, cudaBoundaryModeClamp);
-          *out = __fadd_rd(out[1], out[2]);
+          *out = __isConstant(out);
         }"""
     result = compile_translated(source, "-fsyntax-only", "--cuda-device-only", status=1)
     assert "no matching function for call to 'surf2Dread'" in result.stderr
-    assert "undeclared identifier '__fadd_rd'" in result.stderr
+    assert "undeclared identifier '__isConstant'" in result.stderr
 
 
 def test_a_host_file_may_keep_its_stand_ins_for_the_toolkit(compile_translated):

@@ -114,4 +114,4 @@ def test_a_prefix_may_be_pasted_by_another_macro(translator, source, topics):
 
 def test_supplies(translator):
     assert all(map(translator.supplies, ["__trap", "CUDART_VERSION", "<cuda_bf16.h>"]))
-    assert not any(map(translator.supplies, ["cudaMalloc", "__fadd_rd", "<mma.h>"]))
+    assert not any(map(translator.supplies, ["cudaMalloc", "__isConstant", "<mma.h>"]))

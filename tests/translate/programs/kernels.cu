@@ -6,6 +6,8 @@
 #include <math_constants.h>
 
 #include <algorithm>
+#include <cuda/std/array>
+#include <cuda/std/limits>
 #include <type_traits>
 
 #if !defined(__CUDACC__) || !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 12 || CUDART_VERSION < 12000
@@ -53,6 +55,8 @@ __global__ void registers(unsigned* out) {
   asm volatile("membar.gl;" ::: "memory");
   auto thread = threadIdx.x;
   static_assert(std::is_same<decltype(thread), unsigned>::value, "a coordinate is a plain number");
+  const cuda::std::array<unsigned, 2> limits{{1, ::cuda::std::numeric_limits<unsigned>::max()}};
+  block = min(block, limits[1]);
   const dim3 shape = blockDim;
   out[min(threadIdx.x, 3)] = low_bits(lane + below + block + shape.x + gridDim.x * blockDim.x, thread);
   if (thread > 1024) asm("trap;");
