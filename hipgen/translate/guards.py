@@ -126,7 +126,7 @@ def _older(source: Source, chain: Chain, blocked: set[Branch]) -> Mapping[bytes,
 
 
 def _computes_the_same(device: bytes, host: bytes) -> bool:
-    """PTX that is not volatile and has no clobber only computes. Host code from the same inputs stands for it."""
+    """Without volatile or a clobber, PTX only computes. Host code on the same inputs stands for it."""
     statements = _PURE_ASSEMBLY.findall(device)
     inputs = {name for operands in statements for name in _INPUT.findall(operands)}
     return len(statements) == device.count(b"asm") and bool(inputs) and inputs <= words(host)
