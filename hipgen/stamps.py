@@ -31,7 +31,7 @@ def read(content: bytes) -> Stamp | None:
 
 def with_unix_line_ends(content: bytes) -> bytes:
     """Git may check a file out with other line ends, which is no edit."""
-    return content.replace(b"\r\n", b"\n")
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content
 
 
 def _checksum(content: bytes, stamp: re.Match[bytes]) -> bytes:

@@ -48,7 +48,7 @@ def apply(root: Path, changes: Sequence[Change]) -> None:
 
 def replace(path: str, content: bytes) -> bool:
     """For a file in a build folder. Says whether it was written."""
-    with suppress(FileNotFoundError), open(path, "rb") as file:
+    with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
         if file.read() == content:
             return False
     os.replace(_stage(path, content, durable=False), path)
@@ -89,11 +89,14 @@ def _stage(path: str, content: bytes, *, durable: bool) -> str:
             os.makedirs(folder, exist_ok=True)
             Path(unfinished).unlink(missing_ok=True)
             descriptor = _create(unfinished)
-        with open(descriptor, "wb") as file:
-            file.write(content)
+        try:
+            rest = memoryview(content)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
             if durable:
-                file.flush()
                 os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
     except OSError as error:
         with suppress(OSError):
             os.unlink(unfinished)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from hipgen import layout, lexer, stamps
@@ -14,6 +14,7 @@ from hipgen.project import Project
 from hipgen.resources import TEMPLATES
 from hipgen.scan import naming
 from hipgen.translate import Translator, prelude
+from hipgen.translate.vocabulary import header_rule
 
 Topics = tuple[str, ...]
 _STAMP = f"/* {stamps.PLACEHOLDER} */\n".encode()
@@ -60,7 +61,7 @@ class Mirror:
         return kind == "hip", scan.tree.own_names[path], own_headers
 
     def read(self, path: str) -> bytes:
-        with open(os.path.join(self.project.watch.root, path), "rb") as file:
+        with open(os.path.join(self.project.watch.root, path), "rb", buffering=0) as file:
             return file.read()
 
     def translate(self, path: str, source: bytes) -> tuple[bytes, Topics]:
@@ -76,11 +77,26 @@ class Mirror:
         if source.removeprefix(lexer.BYTE_ORDER_MARK).startswith(b"#line 1 ") and stamps.read(source):
             return source, ()
         text, topics = self.translate(path, source)
+        return self.framed(path, text), topics
+
+    def is_plain(self, path: str) -> bool:
+        """Whether the scan has shown already that translation keeps this file's text."""
+        scan = self.project.scan
+        facts, file = scan.tree.facts[path], scan.files.get(path)
+        if not file or file.kind != "cpu" or facts.has_triggers or facts.maybe_device_code:
+            return False
+        return not any(self._is_toolkit_header(edge.spelling) for edge in scan.tree.outside_includes[path])
+
+    @cached_property
+    def _is_toolkit_header(self) -> Callable[[str], bool]:
+        return cache(lambda spelling: header_rule(self.project.scan.table, spelling) is not None)
+
+    def framed(self, path: str, text: bytes) -> bytes:
         body = text.removeprefix(lexer.BYTE_ORDER_MARK)
         original = os.fsencode(self.origin + path).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
         stamp = _STAMP.replace(b"\n", b"\r\n") if b"\r\n" in body[:1000] else _STAMP
         line = b'#line 1 "%s" %s' % (original.replace(b"\n", b"\\n"), stamp)
-        return stamps.sign(text[: len(text) - len(body)] + line + body), topics
+        return stamps.sign(text[: len(text) - len(body)] + line + body)
 
     def files(self) -> dict[str, bytes]:
         """The whole mirror, by relative path."""

@@ -19,7 +19,7 @@ _STATE = f"{layout.MIRROR_SUPPORT}/state"
 class Entry(NamedTuple):
     inputs: Any
     output: Signature
-    topics: Topics
+    topics: Topics | None  # None while nobody has needed them
 
 
 class Updated(NamedTuple):
@@ -45,11 +45,19 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
     entries = {
         path: Entry._make(stored[path])
         for path in mirror.paths
-        if path in stored and stored[path][:2] == (inputs[path], signature(prefix + path))
+        if path in stored
+        and stored[path][:2] == (inputs[path], signature(prefix + path))
+        and not (with_support and stored[path][2] is None)
     }
 
-    def translate(path: str) -> tuple[bool, Signature, Topics]:
-        content, topics = mirror.content(path, mirror.read(path))
+    def translate(path: str) -> tuple[bool, Signature, Topics | None]:
+        source = mirror.read(path)
+        content: bytes
+        topics: Topics | None
+        if not with_support and mirror.is_plain(path):
+            content, topics = mirror.framed(path, source), None
+        else:
+            content, topics = mirror.content(path, source)
         return write.replace(prefix + path, content), signature(prefix + path), topics
 
     (folder / layout.MIRROR_SUPPORT).mkdir(parents=True, exist_ok=True)
@@ -63,7 +71,7 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
         written += [path] if is_new else []
 
     if with_support:
-        support = dict(mirror.support({path: entry.topics for path, entry in entries.items()}))
+        support = dict(mirror.support({path: entry.topics or () for path, entry in entries.items()}))
         support[FILE_LIST] = os.fsencode("".join(f"{path}\n" for path in (*mirror.paths, *support)))
         for path, content in support.items():
             write.replace(prefix + path, content)

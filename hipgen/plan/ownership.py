@@ -16,9 +16,11 @@ _SEVERAL = "\0"
 
 def headers_of(source: str, tree: Tree, symbols: Symbols) -> set[str]:
     """The headers that a source includes and implements: named like it, or declaring what it defines."""
-    base, declarers = naming.parse(source).base, symbols.declarers(source)
+    base = naming.parse(source).base
     return {
-        path for path in tree.includes.edges[source] if path in declarers or naming.parse(path).base == base
+        path
+        for path in tree.includes.edges[source]
+        if naming.parse(path).base == base or symbols.declares_exports(path, source)
     }
 
 

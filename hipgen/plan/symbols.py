@@ -29,25 +29,27 @@ class Symbols:
             {path for index in indexes for paths in index.values() for path in paths}
         )
         self._meanings = self._words_that_call()
-        self._words = set(self._meanings)
+        self._words = {scope: set(words) for scope, words in self._meanings.items()}
+        self._scopes = set(self._words)
         self._calls: dict[tuple[str, bool], set[str]] = {}
 
     def _words_that_call(self) -> dict[bytes, dict[bytes, list[str]]]:
-        """A caller's word -> a scope that it must also mention, or none -> the functions that it may mean."""
+        """A scope that a caller must mention, or none -> a word of the caller's -> what that may call."""
         meanings: dict[bytes, dict[bytes, list[str]]] = defaultdict(lambda: defaultdict(list))
 
         def add(spelled: str, name: str) -> None:
             scope, _, function = spelled.encode().rpartition(b"::")
-            meanings[function + b"("][scope].append(name)
+            meanings[scope][function + b"("].append(name)
             if scope:
-                meanings[function if function == scope else b".%s(" % function][scope].append(name)
+                meanings[scope][function if function == scope else b".%s(" % function].append(name)
+                meanings[scope + b"("] = meanings[scope]
 
         for name in self._definers:
             if "::" in name or name in self._declarers:
                 add(name, name)
         for facts in self._facts.values():
             for name in facts.device_exports:  # device code often takes a function's address
-                meanings[name.encode()][b""].append(name)
+                meanings[b""][name.encode()].append(name)
             for wrapper, called in facts.wrappers:
                 for name in self._definers.keys() & called:
                     add(wrapper, name)
@@ -86,9 +88,8 @@ class Symbols:
         others = {path for name in names for path in self._definers[name]}.difference(sources)
         return {path for path in others if self.exports[path] <= names}
 
-    def declarers(self, source: str) -> set[str]:
-        """The files with a declaration of something that the source defines."""
-        return {path for name in self.exports[source] for path in self._declarers.get(name, ())}
+    def declares_exports(self, header: str, source: str) -> bool:
+        return not self.exports[source].isdisjoint(self._facts[header].prototypes)
 
     def candidates(self, path: str, *, also_conditionally: bool = False) -> set[str]:
         """The functions of other sources whose names it mentions in a call."""
@@ -99,10 +100,9 @@ class Symbols:
             words.add(b"")
             found = {
                 name
-                for word in words & self._words
-                for scope, names in self._meanings[word].items()
-                if scope in words or scope + b"(" in words
-                for name in names
+                for scope in words & self._scopes
+                for word in words & self._words[scope]
+                for name in self._meanings[scope][word]
             }
             self._calls[key] = found - self.exports[path]
         return self._calls[key]

@@ -21,6 +21,9 @@ _NOT_FOR_NVCC = re.compile(r"[',]")
 
 def refuse_unbuildable_names(targets: Sequence[Target], scan: Scan) -> None:
     """CMake, Make or nvcc would read these characters as code of their own."""
+    every_path = " ".join(scan.tree.facts)
+    if not any(unsafe.search(every_path) for unsafe in (NOT_IN_A_PATH, _NOT_FOR_MAKE, _NOT_FOR_NVCC)):
+        return
     sources = [(target.backend, source) for target in targets for source in target.sources]
     headers = [path for target in targets if target.interface for path in target.interface.headers]
     reach = scan.tree.includes.reach
@@ -48,11 +51,17 @@ def refuse_equal_names(targets: Sequence[Target] | Sequence[Group], config: Conf
 
 def untranslated_includes(targets: Sequence[Target], scan: Scan) -> Iterator[Diagnostic]:
     """The mirror holds the tree alone, so an include that climbs out of it finds nothing there."""
+    climbing = [
+        (path, edge)
+        for path, edges in sorted(scan.tree.outside_includes.items())
+        for edge in edges
+        if edge.spelling.startswith("../") and edge.guard == ALWAYS
+        if is_outside(join(folder_of(path), edge.spelling))
+    ]
     sources = (source.path for target in targets if target.backend == "rocm" for source in target.sources)
-    for path in sorted(scan.tree.includes.reach(sources)):
-        for edge in scan.tree.outside_includes[path]:
-            climbs = edge.guard == ALWAYS and edge.spelling.startswith("../")
-            if climbs and is_outside(join(folder_of(path), edge.spelling)):
-                message = f"{edge.spelling} is outside the tree, so ROCm targets will not find it"
-                remedy = "run hipgen in a folder that holds both files"
-                yield Diagnostic(path, edge.line, "warning", "outside-include", message, remedy)
+    mirrored = scan.tree.includes.reach(sources) if climbing else set()
+    for path, edge in climbing:
+        if path in mirrored:
+            message = f"{edge.spelling} is outside the tree, so ROCm targets will not find it"
+            remedy = "run hipgen in a folder that holds both files"
+            yield Diagnostic(path, edge.line, "warning", "outside-include", message, remedy)

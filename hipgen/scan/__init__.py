@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from hipgen.scan.walk import Listing
 from hipgen.settings.model import Settings
 from hipgen.watch import Watch
 
-_TORCH_HEADER = re.compile(r"(ATen|c10|torch)/")
+_TORCH_HEADER = re.compile(r"\b(ATen|c10|torch)/")
 
 
 @dataclass(frozen=True)
@@ -41,24 +41,31 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
         return table.header(spelling) is not None or bool(library and "cpu" not in library.backends)
 
     options = settings.all_options()
-    resolver = Resolver(listing, watch, [path for table in options for path in table.include_dirs], is_vendor)
-    reader = Reader(watch, table, cache_file)
+    resolver = Resolver(listing, watch, [path for each in options for path in each.include_dirs], is_vendor)
     paths = [path for path in listing.files if is_code(path) or listing.is_partial]
-    tree = read_tree(paths, reader, resolver, [define for table in options for define in table.defines])
+    defines = [define for each in options for define in each.defines]
+
+    def read_with(names: NameTable) -> tuple[Reader, Tree]:
+        reader = Reader(watch, names, cache_file)
+        return reader, read_tree(paths, reader, resolver, defines)
+
+    # Only the includes tell whether hipify-torch's names count, so a wrong guess means reading again.
+    uses_torch = _wants_torch(settings, (path for path in paths if _TORCH_HEADER.search(path)))
+    full_table = name_table(settings, watch, torch=True) if uses_torch else table
+    reader, tree = read_with(full_table)
+    spellings = (edge.spelling for edges in tree.edges.values() for edge in edges)
+    if uses_torch != _wants_torch(settings, filter(_TORCH_HEADER.match, spellings)):
+        uses_torch, guessed = not uses_torch, full_table
+        full_table = name_table(settings, watch, torch=True) if uses_torch else table
+        if full_table.fingerprint != guessed.fingerprint:
+            reader, tree = read_with(full_table)
 
     classifier = Classifier(tree, settings, table, catalog)
     files = {path: classifier.classify(path) for path in sorted(tree.facts.keys() & set(listing.files))}
     content = reader.cache_content()
-    uses_torch = _wants_torch(settings, tree)
-    final_table = name_table(settings, watch, torch=True) if uses_torch else table
+    diagnostics = (*listing.diagnostics, *reader.diagnostics, *full_table.diagnostics)
     return Scan(
-        files,
-        tree,
-        listing,
-        final_table,
-        uses_torch,
-        (*listing.diagnostics, *reader.diagnostics, *final_table.diagnostics),
-        {cache_file: content} if content else {},
+        files, tree, listing, full_table, uses_torch, diagnostics, {cache_file: content} if content else {}
     )
 
 
@@ -75,7 +82,5 @@ def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:
     )
 
 
-def _wants_torch(settings: Settings, tree: Tree) -> bool:
-    if settings.rocm.hipify_torch != "auto":
-        return settings.rocm.hipify_torch != "off"
-    return any(_TORCH_HEADER.match(edge.spelling) for edges in tree.edges.values() for edge in edges)
+def _wants_torch(settings: Settings, evidence: Iterable[str]) -> bool:
+    return any(evidence) if settings.rocm.hipify_torch == "auto" else settings.rocm.hipify_torch != "off"

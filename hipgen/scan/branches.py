@@ -22,6 +22,7 @@ class Branches(NamedTuple):
     directives: list[tuple[Directive, str]]  # all but the conditionals, each with its guard
     pieces: list[tuple[bytes, str]]  # the code between directives, each with its guard
     conditions: bytes
+    has_dead_code: bool
 
 
 class _Open(NamedTuple):
@@ -38,11 +39,12 @@ def divide(code: bytes, directives: list[Directive]) -> Branches:
     conditions: list[bytes] = []
     stack: list[_Open] = []
     include_guard = _include_guard(directives)
-    guard, position = ALWAYS, 0
+    guard, position, has_dead_code = ALWAYS, 0, False
     for directive in directives:
         if guard != _NEVER and directive.start - position > 1:
             pieces.append((code[position : directive.start], guard))
         position = directive.end
+        has_dead_code |= guard == _NEVER
         name = directive.name
         if name in _OPENERS:
             own = ALWAYS if directive is include_guard else _guard_of(directive)
@@ -64,7 +66,7 @@ def divide(code: bytes, directives: list[Directive]) -> Branches:
             kept.append((directive, guard))
     if guard != _NEVER:
         pieces.append((code[position:], guard))
-    return Branches(kept, pieces, b" ".join(conditions))
+    return Branches(kept, pieces, b" ".join(conditions), has_dead_code)
 
 
 def _guard_of(directive: Directive) -> str:

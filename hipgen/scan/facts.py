@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from hipgen import lexer
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
 from hipgen.scan.mentions import mentions
 from hipgen.scan.outline import Outline, outline, wrappers
+from hipgen.translate import Translator
 from hipgen.translate.ownership import own_names
 
 Names = tuple[str, ...]
@@ -40,10 +41,12 @@ _EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__
 class Vocabulary:
     """The words that say something about a file."""
 
-    def __init__(self, *, cuda: Words, hip: Words, translated: Words, reported: Words) -> None:
-        self.cuda, self.hip, self.translated, self.watched = cuda, hip, translated, translated | reported
+    def __init__(self, *, cuda: Words, hip: Words, translator: Translator, reported: Words) -> None:
+        self.cuda, self.hip = cuda, hip
+        self.translated, self.triggers = translator.known_names, translator.triggers
+        self.watched = self.translated | reported
         self._all = {_BENCHMARK_MAIN}.union(
-            cuda, hip, self.watched, _TEST_MACROS, _MODULE_MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES
+            cuda, hip, self.triggers, reported, _TEST_MACROS, _MODULE_MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES
         )
 
     def among(self, code: bytes) -> set[bytes]:
@@ -69,6 +72,7 @@ class Facts(NamedTuple):
     maybe_device_code: bool = False
     needs_device_link: bool = False
     openmp_pragmas: bool = False
+    has_triggers: bool = False  # words that translation may rewrite
     watched: Names = ()  # the words that the report may have something to say about
     own_defined: Names = ()
     own_declared: Names = ()
@@ -98,7 +102,8 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         unsure = mentions(uncertain + b"\n" + in_macros, spaced=shape.spaces_before_parentheses)
     sure_words = vocabulary.among(sure or certain)
     unsure_words = vocabulary.among(unsure or uncertain + b"\n" + in_macros)
-    candidates = (sure_words | unsure_words) & vocabulary.translated
+    all_words, tested = sure_words | unsure_words, lexer.words(branches.conditions)
+    candidates = all_words & vocabulary.translated
     defined, declared = own_names(code, candidates) if candidates else ((), ())
     macros, path_macros = _definitions(source, branches)
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
@@ -106,10 +111,10 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         *_includes(source, branches),
         path_macros=path_macros,
         macros=macros,
-        undefined_macros=_names(line.rest for line, _ in branches.directives if line.name == b"undef"),
-        tested_macros=_names(lexer.words(branches.conditions)),
+        undefined_macros=_names([line.rest for line, _ in branches.directives if line.name == b"undef"]),
+        tested_macros=_names(tested),
         main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
-        has_test_cases=bool(_TEST_MACROS & (sure_words | unsure_words) and _TEST_CASE.search(b"\n" + body)),
+        has_test_cases=bool(_TEST_MACROS & all_words and _TEST_CASE.search(b"\n" + body)),
         python_module=_python_module(body, sure_words, shape),
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
@@ -117,11 +122,12 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         device_code=_device_code(certain, sure_words),
         maybe_device_code=bool(_device_code(uncertain, unsure_words)),
         needs_device_link=shape.launches_on_device
-        or bool(_DEVICE_VARIABLES & (sure_words | unsure_words) and _EXTERN_DEVICE_VARIABLE.search(body)),
+        or bool(_DEVICE_VARIABLES & all_words and _EXTERN_DEVICE_VARIABLE.search(body)),
         openmp_pragmas=any(
             line.name == b"pragma" and line.rest.split()[:1] == [b"omp"] for line, _ in branches.directives
         ),
-        watched=_names((sure_words | unsure_words) & vocabulary.watched),
+        has_triggers=branches.has_dead_code or not vocabulary.triggers.isdisjoint(all_words | tested),
+        watched=_names(all_words & vocabulary.watched),
         own_defined=tuple(sorted(defined)),
         own_declared=tuple(sorted(declared)),
         exports=_names(shape.exports),
@@ -137,8 +143,8 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     )
 
 
-def _names(words: Iterable[bytes]) -> Names:
-    return tuple(b" ".join(sorted(words)).decode("ascii", "replace").split())
+def _names(words: Collection[bytes]) -> Names:
+    return tuple(b" ".join(sorted(words)).decode("ascii", "replace").split()) if words else ()
 
 
 def _includes(source: bytes, branches: Branches) -> tuple[tuple[Include, ...], Names]:
@@ -162,8 +168,8 @@ def _definitions(source: bytes, branches: Branches) -> tuple[Names, tuple[tuple[
         name = _MACRO_NAME.match(directive.rest) if directive.name == b"define" else None
         if name:
             macros.add(name[1])
-            value = directive._replace(rest=directive.rest[name.end() :])
-            path = lexer.header_name(source, value)
+            value = directive.rest[name.end() :].lstrip()
+            path = value[:1] in b'"<' and lexer.header_name(source, directive._replace(rest=value))
             if path and b"." in path[0]:
                 paths.append((name[1].decode(), os.fsdecode(path[0])))
     return _names(macros), tuple(paths)

@@ -47,7 +47,7 @@ class Reader:
                 if row.library not in (USER, TORCH) and len(name) > 5 and name.startswith(_API_PREFIXES)
             ),
             hip=frozenset(name.encode() for name in table.hip_names - table.names.keys() if len(name) > 6),
-            translated=Translator(table).known_names,
+            translator=Translator(table),
             reported=frozenset(watched_words()),
         )
         self._stored: dict[str, tuple[Signature, Any]] = cache.load(cache_file, self.key) or {}
@@ -80,7 +80,7 @@ class Reader:
         return cache.dump(self.key, self._current) if self._changed else None
 
     def _extract(self, path: str) -> tuple[object, ...] | list[str]:
-        with open(os.path.join(self.watch.root, path), "rb") as file:
+        with open(os.path.join(self.watch.root, path), "rb", buffering=0) as file:
             source = file.read()
         fault = why_not_text(source)
         if fault:
