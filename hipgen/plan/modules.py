@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from hipgen.errors import InputError
 from hipgen.plan.model import Target
 from hipgen.scan import Scan
 from hipgen.scan.branches import ALWAYS
@@ -55,11 +56,16 @@ def place_modules(targets: Sequence[Target], scan: Scan, config: Config) -> dict
     stated = config.settings.python.packages
     packages = _packages(scan.listing.files) if modules else {}
     placed = {}
+    sources: dict[tuple[str, str, str], str] = {}
     for target in modules:
         name = _module_name(target)
         paths = [source.path for source in target.sources]
         entry = max(paths, key=lambda path: scan.tree.facts[path].python_module is not None)
         package = stated[name] if name in stated else _infer(entry, packages, config.settings.name)
+        other = sources.setdefault((target.backend, package, name), entry)
+        if other != entry:
+            message = f"it defines the Python module '{name}', as {other} does in the same package"
+            raise InputError(message, code="target-clash", remedy="rename or exclude one", path=entry)
         top = package.partition(".")[0]
         folders = sorted((folder for folder, dotted in packages.items() if dotted == top), key=_usual_first)
         placed[target.name] = Module(name, package, folders[0] if folders else "")

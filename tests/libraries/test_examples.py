@@ -1,5 +1,7 @@
+from pathlib import Path
+
 import pytest
-from support import CUDA_WHEELS
+from support import CUDA_WHEELS, ROCM_ROOT, run
 
 FIND_2, IMMEDIATE = "miopenRunSolution", "miopenConvolutionForwardImmediate"
 
@@ -18,7 +20,7 @@ def test_convolution_links_both_paths_of_miopen(project):
 
 
 @pytest.mark.rocm_root
-def test_eigensolver_calls_rocsolver_where_it_is_and_starts_where_it_is_not(project):
+def test_eigensolver_calls_rocsolver_where_it_is_and_starts_where_it_is_not(project, tmp_path):
     said = project.copy_example("eigensolver").beside_rocm_6().build("rocm")
     assert "excludes eigensolver/gram_kernel.cu: uses NVIDIA's tensor cores" in said
     assert "100% tests passed" in said
@@ -32,13 +34,24 @@ def test_eigensolver_calls_rocsolver_where_it_is_and_starts_where_it_is_not(proj
     printed = project.output(tool)
     assert printed.startswith("rocSOLVER 3.") and printed.endswith(": 1 3 5\n")
 
-    absent = {"HIPGEN_ROCSOLVER_LIBRARY": "/nowhere"}
-    printed = project.output(tool, env=absent)
+    absent = without_rocsolver(tmp_path / "libraries")
+    printed = run(*absent, project.program(tool), cwd=tmp_path).stdout
     assert printed.startswith("rocSOLVER (librocsolver.so.0) could not be loaded")
     assert printed.endswith("on the CPU: 1 3 5\n")
-    complaint = project.run(project.program(test), env=absent, status=127).stderr
+    complaint = run(*absent, project.program(test), cwd=tmp_path, status=127).stderr
     assert "Cannot call rocsolver_get_version_string: rocSOLVER" in complaint
-    assert "Searched:" in complaint and "/nowhere" in complaint
+    assert "Searched:" in complaint and str(tmp_path / "libraries") in complaint
+
+
+def without_rocsolver(folder):
+    """The command that runs a program with all of ROCm 6.4's libraries but that one."""
+    if list(Path("/usr/lib").glob("*/librocsolver.so.0")):
+        pytest.skip("this system has a rocSOLVER of its own")
+    folder.mkdir()
+    for library in ROCM_ROOT.glob("usr/lib/*-linux-gnu/*.so*"):
+        if not library.name.startswith("librocsolver"):
+            (folder / library.name).symlink_to(library)
+    return next(folder.glob("ld-linux*")), "--inhibit-cache", "--library-path", folder
 
 
 @pytest.mark.cuda_wheels

@@ -190,6 +190,8 @@ def test_another_project_uses_the_installed_package(project, toy, tmp_path, shar
     assert run("build/user", cwd=user).stdout == run(installed / "bin/call", cwd=user).stdout == RIGHT
     shutil.rmtree(toy)
     assert run("build/user", cwd=user).stdout == "started\n"
+    said = run("cmake", "build", cwd=user, status=1).stdout
+    assert "demo: targets that need toy cannot be linked: there is no header toy.h" in said
 
 
 def test_a_cmake_package_without_prefixes_can_be_lazy_and_the_question_outlives_the_setting(project):

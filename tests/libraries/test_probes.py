@@ -50,8 +50,11 @@ def test_on_cuda(project):
         "NO_VERSION": of("cuda_runtime.h") + '\nmin_version = "99"',
         "NO_OTHER_BACKEND": of("miopen/miopen.h"),
     }
-    project.write(probing(probes, "show_gpu.cpp")).build("cuda")
-    assert project.output("show_gpu").split() == expected(probes)
+    exclusion = 'cuda.exclude = [{ paths = ["future_gpu.cpp"], below = "99" }]'
+    project.write(probing(probes, "tools/show_gpu.cpp", exclusion) | {"future_gpu.cpp": "#error\n"}).build(
+        "cuda"
+    )
+    assert project.output("tools/show_gpu").split() == expected(probes)
 
 
 @pytest.mark.rocm_root
@@ -92,16 +95,14 @@ def test_a_version_must_be_about_one_toolkit(project):
     assert "must be about one toolkit" in project.hipgen("configure", project.root, status=2).stderr
 
 
-@pytest.mark.parametrize(
-    "backend", [pytest.param("cuda", marks=pytest.mark.cuda), pytest.param("rocm", marks=pytest.mark.rocm)]
-)
-def test_exclusions_apply_below_their_version(project, backend):
-    config = f"""
+@pytest.mark.rocm
+def test_exclusions_apply_below_their_version(project):
+    config = """
         libraries.absent.headers = ["absent.h"]
-        {backend}.exclude = [
-          {{ paths = ["never_gpu.cpp"], reason = "not ported" }},
-          {{ paths = ["future_gpu.cpp"], reason = "needs a newer toolkit; really", below = "99.1" }},
-          {{ paths = ["past_gpu.cpp"], reason = "was broken", below = "4" }},
+        rocm.exclude = [
+          { paths = ["never_gpu.cpp"], reason = "not ported" },
+          { paths = ["future_gpu.cpp"], reason = "needs a newer toolkit; really", below = "99.1" },
+          { paths = ["past_gpu.cpp"], reason = "was broken", below = "4" },
         ]
     """
     project.write(
@@ -114,7 +115,7 @@ def test_exclusions_apply_below_their_version(project, backend):
             "tools/new_gpu.cpp": "int Future();\nint main() { return Future(); }\n",
         }
     )
-    said = project.build(backend)
+    said = project.build("rocm")
     project.output("tools/old_gpu")
     assert not project.program("tools/new_gpu").exists()
     assert "excludes never_gpu.cpp: not ported" in said

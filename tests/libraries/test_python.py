@@ -171,3 +171,9 @@ def test_a_modules_name_may_be_a_define_and_a_setting_must_name_a_module(tmp_pat
     with pytest.raises(InputError) as caught:
         place_modules(tree.plan.targets, tree.scan, tree.config)
     assert caught.value.diagnostic.remedy == "did you mean 'fast'?"
+
+
+def test_two_modules_cannot_have_one_name_in_one_package(project):
+    project.write({"a/m.cpp": MODULE, "b/m.cpp": MODULE})
+    assert "'_core', as a/m.cpp does" in project.hipgen("configure", project.root, status=2).stderr
+    project.write({"a/__init__.py": "", "b/__init__.py": ""}).hipgen("configure", project.root)
