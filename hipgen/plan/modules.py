@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from hipgen.errors import InputError
 from hipgen.plan.model import Target
 from hipgen.scan import Scan
 from hipgen.scan.branches import ALWAYS
@@ -32,22 +32,23 @@ def binding_owners(loose: Collection[str], modules: Sequence[str], tree: Tree) -
     """A source with bindings goes to the nearest module, so that it ties no program to Python."""
     if not modules:
         return {}
-    binds = tree.certain_includes.gather(
-        {
-            path: [True]
-            for path, edges in tree.edges.items()
-            if any(edge.guard == ALWAYS and edge.spelling.startswith(_BINDING_HEADERS) for edge in edges)
-        }
-    )
-    owners = {}
-    for source in (path for path in loose if binds[path]):
-        for folder in ancestors(folder_of(source)):
-            near = [module for module in modules if folder in ancestors(folder_of(module))]
-            if len(near) == 1:
-                owners[source] = near[0]
-            if near:
-                break
-    return owners
+    binding = {
+        path: [True]
+        for path, edges in tree.edges.items()
+        for edge in edges
+        if edge.spelling.startswith(_BINDING_HEADERS) and edge.guard == ALWAYS
+    }
+    binds = tree.certain_includes.gather(binding)
+    below: dict[str, list[str]] = defaultdict(list)
+    for module in modules:
+        for folder in ancestors(folder_of(module)):
+            below[folder].append(module)
+    nearest = {
+        source: next(below[folder] for folder in ancestors(folder_of(source)) if folder in below)
+        for source in loose
+        if binds[source]
+    }
+    return {source: near[0] for source, near in nearest.items() if len(near) == 1}
 
 
 def place_modules(targets: Sequence[Target], scan: Scan, config: Config) -> dict[str, Module]:
@@ -56,16 +57,11 @@ def place_modules(targets: Sequence[Target], scan: Scan, config: Config) -> dict
     stated = config.settings.python.packages
     packages = _packages(scan.listing.files) if modules else {}
     placed = {}
-    sources: dict[tuple[str, str, str], str] = {}
     for target in modules:
         name = _module_name(target)
         paths = [source.path for source in target.sources]
         entry = max(paths, key=lambda path: scan.tree.facts[path].python_module is not None)
         package = stated[name] if name in stated else _infer(entry, packages, config.settings.name)
-        other = sources.setdefault((target.backend, package, name), entry)
-        if other != entry:
-            message = f"it defines the Python module '{name}', as {other} does in the same package"
-            raise InputError(message, code="target-clash", remedy="rename or exclude one", path=entry)
         top = package.partition(".")[0]
         folders = sorted((folder for folder, dotted in packages.items() if dotted == top), key=_usual_first)
         placed[target.name] = Module(name, package, folders[0] if folders else "")

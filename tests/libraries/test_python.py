@@ -173,7 +173,10 @@ def test_a_modules_name_may_be_a_define_and_a_setting_must_name_a_module(tmp_pat
     assert caught.value.diagnostic.remedy == "did you mean 'fast'?"
 
 
-def test_two_modules_cannot_have_one_name_in_one_package(project):
-    project.write({"a/m.cpp": MODULE, "b/m.cpp": MODULE})
-    assert "'_core', as a/m.cpp does" in project.hipgen("configure", project.root, status=2).stderr
-    project.write({"a/__init__.py": "", "b/__init__.py": ""}).hipgen("configure", project.root)
+@pytest.mark.cxx
+def test_modules_of_one_name_are_all_built_with_a_warning(project):
+    module = "#include <Python.h>\nPyMODINIT_FUNC PyInit_same() { return nullptr; }\n"
+    said = project.write({f"{folder}/m.cpp": module for folder in "abc"}).build("cpu")
+    assert "demo.a.m stands for it; no wheel gets demo.b.m, demo.c.m" in said
+    built = {path.parent.name for path in project.root.glob(f"build/cpu/**/same{SUFFIX}")}
+    assert built == {"python", "demo.b.m", "demo.c.m"}
