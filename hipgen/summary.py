@@ -45,6 +45,8 @@ def _about_backend(project: Project, backend: Backend) -> Iterator[str]:
     libraries = []
     for key, need in plan.needs(backend).items():
         library = project.catalog[key]
+        if library.optional and backend not in library.backends:
+            continue
         notes = [
             *(["optional"] if library.optional else [] if need.required else ["if found"]),
             *({"lazy": ["loaded lazily"], "none": ["headers only"]}.get(library.link, [])),

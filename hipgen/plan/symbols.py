@@ -83,10 +83,10 @@ class Symbols:
         return False
 
     def redefined_by(self, sources: Sequence[str]) -> set[str]:
-        """The other sources all of whose functions these define too."""
+        """The other sources that these are copies of: they define half of their functions too."""
         names = {name for path in sources for name in self.exports[path]}
         others = {path for name in names for path in self._definers[name]}.difference(sources)
-        return {path for path in others if self.exports[path] <= names}
+        return {path for path in others if 2 * len(self.exports[path] & names) >= len(self.exports[path])}
 
     def declares_exports(self, header: str, source: str) -> bool:
         return not self.exports[source].isdisjoint(self._facts[header].prototypes)

@@ -128,7 +128,8 @@ def _split_at_name(head: bytes) -> tuple[bytes, bytes]:
     """The first name before a parenthesis that is no macro, attribute or argument, and what precedes it."""
     reversed_head = head[::-1]
     parenthesis = -1
-    for _ in range(12):
+    without_type = b"", b""
+    for _ in range(32):
         parenthesis = head.find(b"(", parenthesis + 1)
         if parenthesis < 0:
             break
@@ -137,6 +138,12 @@ def _split_at_name(head: bytes) -> tuple[bytes, bytes]:
             continue
         name, before = callee[1][::-1], head[: len(head) - callee.end()]
         is_special = name.isupper() or name.startswith(b"__") or name in _NOT_A_FUNCTION
-        if not is_special and before.count(b"(") == before.count(b")"):
+        if is_special or before.count(b"(") != before.count(b")"):
+            continue
+        lead = before.rstrip()[-1:]
+        if without_type[1] and lead in (b":", b","):  # the initialisers of a constructor
+            break
+        if b"::" in name or lead not in (b"", b")"):
             return before, name
-    return b"", b""
+        without_type = before, name  # a constructor, or a macro that needs no semicolon
+    return without_type

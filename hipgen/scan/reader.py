@@ -41,10 +41,14 @@ class Reader:
         self.diagnostics: list[Diagnostic] = []
         self._vocabulary = Vocabulary(
             # Short names such as `cub` are everyday words, and a user's mapping may be about anything.
+            # Tags such as `CUstream_st` are declared by headers that want to do without CUDA.
             cuda=frozenset(
                 name.encode()
                 for name, row in table.names.items()
-                if row.library not in (USER, TORCH) and len(name) > 5 and name.startswith(_API_PREFIXES)
+                if row.library not in (USER, TORCH)
+                and len(name) > 5
+                and name.startswith(_API_PREFIXES)
+                and not name.endswith("_st")
             ),
             hip=frozenset(name.encode() for name in table.hip_names - table.names.keys() if len(name) > 6),
             translator=Translator(table),

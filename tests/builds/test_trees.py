@@ -40,7 +40,7 @@ def test_c_openmp_threads_googletest_and_equal_names(tmp_path):
 
 def test_a_programs_own_copy_of_a_library_source_wins(tmp_path):
     files = {
-        "common/which.cc": "int which() { return 1; }\n",
+        "common/which.cc": "int which() { return 1; }\nvoid more() {}\n",
         "common/registers.cc": '#include <cstdio>\nstatic int early = std::printf("early ");\n',
         "app/which.cc": "int which() { return 2; }\n",
         "app/main.cc": prints("which()", "int which();\n"),

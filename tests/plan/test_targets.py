@@ -117,7 +117,7 @@ def test_a_program_whose_gpu_source_only_registers_itself_has_a_cpu_variant(tmp_
 
 
 def test_a_call_through_an_inline_method_counts(tmp_path):
-    header = "void launch(int);\nclass Job final {\n public:\n  void run() { launch(1); }\n  int id() { return 1; }\n};"
+    header = "void launch(int);\nclass Job final {\n public:\n  void run() { launch(1); }\n  void id() {}\n};"
     programs = {
         f"apps/{use}.cc": f'#include "launch.h"\nint main() {{ Job().{use}(); }}' for use in ("run", "id")
     }

@@ -56,6 +56,7 @@ def test_by_name(tmp_path, path, kind, role):
         ("#ifdef USE_CUDA\n" + RUNTIME + "void f() { cudaFree(0); }\n#endif\n", "cpu"),
         ("#if 0\n" + RUNTIME + "#endif\n", "cpu"),
         ('// cudaMalloc\nconst char* s = "cudaMalloc <<<1, 1>>>";', "cpu"),
+        ("struct CUstream_st;\nvoid f(CUstream_st*);", "cpu"),
         ("#define SYNC() cudaDeviceSynchronize()\n", "cpu"),
         ("typedef int cudaError_t;\ncudaError_t f();", "cpu"),
         ("template <class T> S& operator<<<T>(S& s, T cub);", "cpu"),
@@ -90,6 +91,7 @@ def test_a_gpu_folder_tips_weak_evidence(tmp_path):
     [
         ("x.cc", MAIN, "program"),
         ("x.cc", "auto main(int argc, char** argv) -> int try { return 0; } catch (...) {}", "program"),
+        ("x.cc", 'DEFINE_string(model, "")\nDEFINE_bool(fast, true)\n' + MAIN, "program"),
         ("x.c", "int\nmain (void)\n{\n}\n", "program"),
         ("x.cc", 'extern "C" { int main() {} }', "program"),
         ("x.cc", "#if A\nvoid f(int) {\n#else\nvoid f() {\n#endif\n}\n" + MAIN, "program"),
