@@ -134,6 +134,7 @@ def main() -> int:
     tree = arguments.folder
     copy(arguments.samples, selection, tree)
     if not arguments.no_build:
+        shutil.rmtree(tree / "build/rocm/bin", ignore_errors=True)  # an earlier run's program must not count
         options = ["--backend", "rocm", "--arch", "gfx90a", "--keep-going", "-j", arguments.jobs]
         print(f"building {len(selection)} samples; the log is {tree / 'build.log'}", file=sys.stderr)
         with open(tree / "build.log", "w") as log:
