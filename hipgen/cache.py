@@ -12,6 +12,8 @@ from typing import Any
 from hipgen.resources import PACKAGE, TEMPLATES
 from hipgen.watch import signature
 
+_WITHOUT_SHARING = 2  # marshal's later formats look for repeated objects, which costs more than it saves
+
 
 @cache
 def _tool() -> Any:
@@ -38,5 +40,5 @@ def load(path: str, key: object) -> Any:
 
 
 def dump(key: Any, value: Any) -> bytes:
-    data = marshal.dumps((_tool(), key, value))
+    data = marshal.dumps((_tool(), key, value), _WITHOUT_SHARING)
     return zlib.crc32(data).to_bytes(4, "big") + data

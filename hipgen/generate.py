@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
 from hipgen import changes, layout, state, write
 from hipgen.changes import Change
-from hipgen.hints import hints
 from hipgen.mirror import Mirror, Request
 from hipgen.mirror.update import origin_from, update
-from hipgen.parallel import meanwhile
+from hipgen.parallel import assistant
 from hipgen.project import Project, load
-from hipgen.render import render, shipped_mirror
-from hipgen.render.top_files import inspect_top_files
 from hipgen.state import Outcome
-from hipgen.summary import summarise
 from hipgen.watch import Signature, listing
 
 
@@ -39,21 +34,47 @@ def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_
     """`with_mirror` also translates into the build folder, and sums up what will not port."""
     with write.locked(root):
         project = load(root, tracked=tracked)
-        with _head_start(project) if with_mirror else nullcontext():
-            result = _result(project)
-            if not force:
-                changes.refuse_to_lose_edits(result.changes)
-            write.remove(project.root, result.unfinished)
-            write.apply(project.root, result.changes)
-            write.make_build_folder(project.root)
-            write.store(project.scan.caches)
-            result = _with_totals(result) if with_mirror else result
-        mirrored = _update_build_mirror(project, Request.of_plan(project)) if with_mirror else None
+        write.make_build_folder(project.root)
+        if with_mirror:
+            result, mirrored = _write_and_translate(project, force)
+        else:
+            result, mirrored = _write(project, force), None
         _remember(result, mirrored)
     return result
 
 
+def _write(project: Project, force: bool) -> Result:
+    result = _result(project)
+    if not force:
+        changes.refuse_to_lose_edits(result.changes)
+    write.remove(project.root, result.unfinished)
+    write.apply(project.root, result.changes)
+    write.store(project.scan.caches())
+    return result
+
+
+def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[str, Signature]]:
+    """Planning takes one core, so on a first run another starts on what is all but sure to be needed."""
+    sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
+    likely = Request({file.path: file.device for file in sources}, {})
+    is_first_run = not _mirror_folder(project).exists()
+    with assistant(project, len(likely.units) if is_first_run else 0) as start:
+        prepared = start(_prepare_totals, likely)
+        start(_update_mirror, likely)
+        mirrored = start(_update_mirror, Request.of_plan(project))
+        result = _write(project, force)
+        if is_first_run:
+            prepared()
+        return _with_totals(result), mirrored()
+
+
 def _result(project: Project) -> Result:
+    # Imported here, where another core is already at work.
+    from hipgen.hints import hints
+    from hipgen.render import render, shipped_mirror
+    from hipgen.render.top_files import inspect_top_files
+    from hipgen.summary import summarise
+
     top = inspect_top_files(project.watch)
     files = render(project, top) | shipped_mirror(project)
     present = [path for folder in _own_folders(project) for path in changes.files_below(project.root, folder)]
@@ -73,16 +94,6 @@ def _with_totals(result: Result) -> Result:
     return result._replace(outcome=result.outcome._replace(summary=summary))
 
 
-def _head_start(project: Project) -> AbstractContextManager[None]:
-    """Planning takes one core. On a first run, the others translate what is all but sure to be needed."""
-    sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
-    likely = Request({file.path: file.device for file in sources}, {})
-    if (project.root / layout.build_mirror(project.settings.name)).exists():
-        return nullcontext()
-    write.make_build_folder(project.root)
-    return meanwhile(lambda: _update_build_mirror(project, likely), len(likely.units))
-
-
 def _own_folders(project: Project) -> list[str]:
     """Where stale files may be, which includes a translated tree that the settings no longer name."""
     skipped = project.scan.listing.skipped
@@ -91,10 +102,20 @@ def _own_folders(project: Project) -> list[str]:
     return [layout.GENERATED, *earlier, *([mirror] if mirror else [])]
 
 
-def _update_build_mirror(project: Project, request: Request) -> dict[str, Signature]:
-    if not request.units:
+def _prepare_totals(project: Project, request: Request) -> None:
+    from hipgen.report.totals import prepare
+
+    write.store(prepare(project, request.units))
+
+
+def _mirror_folder(project: Project) -> Path:
+    return project.root / layout.build_mirror(project.settings.name)
+
+
+def _update_mirror(project: Project, request: Request) -> dict[str, Signature]:
+    folder = _mirror_folder(project)
+    if not request.units and not folder.exists():
         return {}
-    folder = project.root / layout.build_mirror(project.settings.name)
     mirror = Mirror(project, request, origin_from(folder.parent.parent, project.root))
     return update(mirror, folder, with_support=False).outputs
 

@@ -31,7 +31,7 @@ _WORD_BYTES = frozenset(b"_$0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnop
     range(128, 256)
 )
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
-_DIRECTIVE = re.compile(rb"\n[ \t\f\v]*#[ \t]*([a-z_]+)([^\n]*)")
+_DIRECTIVE = re.compile(rb"#[ \t]*([a-z_]+)([^\n]*)")
 _HEADER_NAME = re.compile(rb'<[^>\r\n]+>|"[^"\r\n]+"')
 INCLUDE_DIRECTIVES = frozenset({b"include", b"include_next", b"import"})
 
@@ -79,10 +79,12 @@ def occurrences(code: bytes, word: bytes) -> Iterator[int]:
 
 
 def directives(code: bytes) -> list[Directive]:
-    return [
-        Directive(match[1], match[2], match.start(), match.end() - 1)
-        for match in _DIRECTIVE.finditer(b"\n" + code)
-    ]
+    found = []
+    for match in _DIRECTIVE.finditer(code):
+        start = code.rfind(b"\n", 0, match.start()) + 1
+        if start == match.start() or code[start : match.start()].isspace():
+            found.append(Directive(match[1], match[2], start, match.end()))
+    return found
 
 
 def header_name(source: bytes, directive: Directive) -> re.Match[bytes] | None:

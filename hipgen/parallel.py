@@ -6,81 +6,94 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Start = Callable[..., Callable[[], Any]]
 
-_BATCH = 32
-_WORTH_A_PROCESS = 4 * _BATCH
+_BATCH = 48
+_WORTH_A_PROCESS = 128  # files
 _MOST_PROCESSES = 8
 _QUIET_SECONDS = 0.3
 
-_inherited: tuple[Callable[[Any], Any], Sequence[Any]]
+_inherited: Callable[[Any], Any]  # by forked workers, so that only items and results are pickled
+_has_assistant = False
 
 
 def map_files(label: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`work` on every item, in order. Only the results are pickled: forked workers inherit the rest."""
+    """`work` on every item, in order."""
+    return list(each_file(label, work, items))
+
+
+def each_file(
+    label: str, work: Callable[[Item], Result], items: Sequence[Item]
+) -> Generator[Result, None, None]:
+    """The same, giving each result as soon as it is there."""
     processes = _processes_for(len(items))
     if processes < 2:
-        return list(_with_progress(label, map(work, items), len(items)))
-
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    global _inherited
-    _inherited = work, items
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"), _start_worker, (os.getpid(),))
-    try:
-        results = pool.map(_work_on, range(len(items)), chunksize=_BATCH)
-        return list(_with_progress(label, results, len(items)))
-    finally:
-        pool.shutdown(cancel_futures=True)
+        yield from _with_progress(label, map(work, items), len(items))
+        return
+    with _pool(processes, lambda index: work(items[index])) as pool:
+        yield from _with_progress(label, pool.map(_work, range(len(items)), chunksize=_BATCH), len(items))
 
 
 @contextmanager
-def meanwhile(work: Callable[[], object], files: int) -> Iterator[None]:
-    """Runs `work` on idle cores during the block, if that is worthwhile. It may also fail, unheard."""
+def assistant(context: object, files: int) -> Iterator[Start]:
+    """Gives `start(work, *arguments)`, which gives the function that waits for `work(context, *arguments)`.
+
+    The work is done in order, in one other process. For a few files, it is done only when waited for.
+    """
+    global _has_assistant
     if _processes_for(files) < 2:
-        yield
+        yield lambda work, *arguments: lambda: work(context, *arguments)
         return
-    parent, child = os.getpid(), os.fork()
-    if not child:
-        try:
-            os.nice(10)
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-            _start_worker(parent)
-            work()
-        finally:
-            os._exit(0)
+    _has_assistant = True
     try:
-        yield
-    except BaseException:
-        os.kill(child, signal.SIGKILL)
-        raise
+        with _pool(1, lambda task: task[0](context, *task[1])) as pool:
+            yield lambda work, *arguments: pool.submit(_work, (work, arguments)).result
     finally:
-        os.waitpid(child, 0)
+        _has_assistant = False
+
+
+@contextmanager
+def _pool(processes: int, work: Callable[[Any], Any]) -> Iterator[Executor]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(
+        processes, multiprocessing.get_context("fork"), _start_worker, (os.getpid(), work)
+    )
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _processes_for(files: int) -> int:
     """Only Linux has this call, and only there is forking without exec safe."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
-    return min(cores, _MOST_PROCESSES, files // _WORTH_A_PROCESS)
+    # Beside an assistant, a second fork would copy its threads' locks in any state.
+    return 1 if _has_assistant else min(cores, _MOST_PROCESSES, files // _WORTH_A_PROCESS)
 
 
-def _work_on(index: int) -> Any:
-    work, items = _inherited
-    return work(items[index])
+def _work(item: Any) -> Any:
+    return _inherited(item)
 
 
-def _start_worker(parent: int) -> None:
+def _start_worker(parent: int, work: Callable[[Any], Any]) -> None:
     def end_without_parent(*_: object) -> None:
         # A worker that outlived a killed run would hold the project's lock for ever.
         if os.getppid() != parent:
             os._exit(1)
 
+    global _inherited
+    _inherited = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGALRM, end_without_parent)
     signal.setitimer(signal.ITIMER_REAL, 0.2, 0.2)
@@ -90,12 +103,13 @@ def _with_progress(label: str, results: Iterable[Result], total: int) -> Iterato
     if not sys.stderr.isatty():
         yield from results
         return
-    due = time.monotonic() + _QUIET_SECONDS
+    due, is_shown = time.monotonic() + _QUIET_SECONDS, False
     try:
         for done, result in enumerate(results, 1):
             if time.monotonic() > due:
-                due = time.monotonic() + 0.1
-                print(f"\r{label} {done}/{total} files", end="", file=sys.stderr, flush=True)
+                due, is_shown = time.monotonic() + 0.1, True
+                print(f"\r{label} {done}/{total} files\x1b[K", end="", file=sys.stderr, flush=True)
             yield result
     finally:
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        if is_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

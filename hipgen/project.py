@@ -6,16 +6,18 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hipgen import layout, settings
 from hipgen.libraries import Catalog, load_catalog
-from hipgen.plan import plan
-from hipgen.plan.model import Plan
 from hipgen.scan import Scan, scan
 from hipgen.scan.walk import Listing, walk
 from hipgen.settings import Config
 from hipgen.settings.model import Settings
 from hipgen.watch import Watch
+
+if TYPE_CHECKING:
+    from hipgen.plan.model import Plan
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Project:
 
     @cached_property
     def plan(self) -> Plan:
+        from hipgen.plan import plan
+
         return plan(self.scan, self.config, self.catalog)
 
 

@@ -8,7 +8,7 @@ import pytest
 from support import make_tree
 from trees import MAIN, command, snapshot
 
-from hipgen import state
+from hipgen import parallel, state
 
 FILES = {
     "hipgen.toml": 'name = "demo"\nexclude = ["vendor/"]\n',
@@ -81,6 +81,23 @@ def test_a_warm_run_sees(warm, capsys, change):
     command(capsys, "configure", warm)
     assert after == results(warm)
     assert after != before or change in ("a damaged mirror", "a removed output")
+
+
+def test_a_tree_large_enough_for_several_processes_gives_what_one_process_gives(
+    tmp_path, capsys, monkeypatch
+):
+    ptx = '#include "shared.h"\n__global__ void k() { asm("trap; exit; bar.sync 1;"); }\n'
+    files = {f"ops/{index}.cu": ptx for index in range(300)} | {"ops/shared.h": "cudaError_t status;"}
+    files |= {
+        "hipgen.toml": 'name = "demo"',
+        "ops/0_hip.cc": "",
+        "app/main.cc": "#ifdef DEMO_WITH_HIP\n#endif\n" + MAIN,
+    }
+    spread = command(capsys, "configure", make_tree(tmp_path / "spread", files)).out
+    monkeypatch.setattr(parallel, "_MOST_PROCESSES", 1)
+    assert command(capsys, "configure", make_tree(tmp_path / "single", files)).out == spread
+    assert results(tmp_path / "spread") == results(tmp_path / "single")
+    assert "ops/0.cu" not in results(tmp_path / "spread")[1]
 
 
 def test_damaged_caches_are_ignored(warm, capsys):

@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
         updated = update(
             Mirror(project, request, origin_from(arguments.build_folder, root)), output, with_support=True
         )
-        write.store(project.scan.caches)
+        write.store(project.scan.caches())
         write.replace(str(support / "translated.d"), _depfile(support / "translated", project))
     for path in updated.written:
         print(f"Hipified {path}")

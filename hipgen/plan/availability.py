@@ -102,7 +102,7 @@ class Availability:
             }
             lost |= gone
             absent = []
-            for path in present if gone or inherited else ():
+            for path in self._symbols.may_call(present, gone) if not inherited else present:
                 candidates = self._symbols.candidates(path)
                 missing = {name for name in inherited.keys() & candidates if not definitions[name]}
                 name = self._symbols.called(path, missing | (gone.keys() & candidates))

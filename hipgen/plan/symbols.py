@@ -62,6 +62,18 @@ class Symbols:
         hits = self.candidates(path, also_conditionally=also_conditionally) & among
         return next((name for name in sorted(hits) if self._needs_definition(path, name)), None)
 
+    def may_call(self, sources: Iterable[str], names: Iterable[str]) -> list[str]:
+        """Those that see a declaration of one of these functions, which is far cheaper to tell than a call."""
+        declaring = 0
+        for name in names:
+            for path in self._declaring(name):
+                declaring |= 1 << self._bit[path]
+        return [path for path in sources if self._reach[path] & declaring]
+
+    def _declaring(self, name: str) -> Sequence[str]:
+        scope, _, function = name.rpartition("::")
+        return self._class_files.get(scope) or self._declarers.get(function, ())
+
     def serves(self, source: str, others: Sequence[str]) -> bool:
         """Whether a source seems to define something that the others count on, though no call was seen.
 
@@ -114,9 +126,8 @@ class Symbols:
     def _needs_definition(self, path: str, name: str) -> bool:
         if self._seen(path, self._inliners.get(name, ())):
             return False
-        scope, _, function = name.rpartition("::")
-        declaring = self._seen(path, self._class_files.get(scope) or self._declarers.get(function, ()))
-        if not scope:
+        declaring = self._seen(path, self._declaring(name))
+        if "::" not in name:
             return bool(declaring)
         # Classes of one name are common, so caller and callee must share the header of this one.
         return any(self._seen(source, declaring) for source in self._definers[name])

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hipgen.project import Project
+from hipgen.report.aim import aim_of
+from hipgen.report.files import Files
 from hipgen.report.make import make_report
 from hipgen.report.model import LEVELS, Report
 from hipgen.summary import count
@@ -22,6 +24,13 @@ def totals(project: Project) -> Totals:
     report, caches = make_report(project)
     advice = ": see hipgen report" if any(map(report.count, LEVELS)) else ""
     return Totals(describe(report) + advice, caches)
+
+
+def prepare(project: Project, sources: Iterable[str]) -> Mapping[str, bytes]:
+    """Reads ahead in what these sources include, and gives the cache that lets `totals` skip that."""
+    files = Files(project, aim_of(project.settings, ()))
+    files.detect(sorted(project.scan.tree.includes.reach(sources)))
+    return files.caches()
 
 
 def describe(report: Report) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,7 +30,7 @@ class Scan:
     table: NameTable
     uses_torch: bool  # hipify-torch's mappings are wanted, which rename USE_CUDA to USE_ROCM
     diagnostics: tuple[Diagnostic, ...]
-    caches: Mapping[str, bytes]  # for the write stage to store
+    caches: Callable[[], Mapping[str, bytes]]  # for the write stage to store
 
 
 def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, cache_file: str) -> Scan:
@@ -62,11 +62,8 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
 
     classifier = Classifier(tree, settings, table, catalog)
     files = {path: classifier.classify(path) for path in sorted(tree.facts.keys() & set(listing.files))}
-    content = reader.cache_content()
     diagnostics = (*listing.diagnostics, *reader.diagnostics, *full_table.diagnostics)
-    return Scan(
-        files, tree, listing, full_table, uses_torch, diagnostics, {cache_file: content} if content else {}
-    )
+    return Scan(files, tree, listing, full_table, uses_torch, diagnostics, reader.caches)
 
 
 def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:

@@ -27,6 +27,7 @@ _TEST_MACROS = frozenset(
 _TEST_CASE = re.compile(rb"[\n;{}][ \t]*(?:%s)\s*\(" % b"|".join(sorted(_TEST_MACROS)))
 _MODULE_MACROS = frozenset({b"PYBIND11_MODULE", b"NB_MODULE"})
 _MODULE_ENTRY = b"PyInit_"
+_FEW = 16
 _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
 _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
 _MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
@@ -133,7 +134,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         exports=_names(shape.exports),
         device_exports=_names(shape.device_exports),
         inlines=_names(shape.inlines),
-        prototypes=_names(shape.prototypes),
+        prototypes=_names(_used(shape.prototypes, code) if compiled else shape.prototypes),
         classes=_names(shape.classes),
         wrappers=()
         if compiled
@@ -173,6 +174,14 @@ def _definitions(source: bytes, branches: Branches) -> tuple[Names, tuple[tuple[
             if path and b"." in path[0]:
                 paths.append((name[1].decode(), os.fsdecode(path[0])))
     return _names(macros), tuple(paths)
+
+
+def _used(prototypes: list[bytes], code: bytes) -> list[bytes]:
+    """A source that declares a function and never names it again does not need it."""
+    functions = [name for name in prototypes if not name.isupper()]
+    if len(functions) > _FEW:  # each costs a pass over the file
+        return functions
+    return [name for name in functions if code.find(name) != code.rfind(name)]
 
 
 def _python_module(code: bytes, words: set[bytes], shape: Outline) -> tuple[str, str] | None:

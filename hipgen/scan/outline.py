@@ -51,12 +51,14 @@ def outline(code: bytes, *, in_class: bool = False) -> Outline:
     for index, brace in enumerate(braces):
         if depth:
             depth += 1 if brace == _OPEN else -1
-            if not depth and class_name:
+            if depth:
+                continue
+            if class_name:
                 found.class_bodies[class_name] = (
                     before_brace[opened + 1 : index + 1],
                     braces[opened + 1 : index],
                 )
-            elif not depth and b"(" in head:
+            elif b"(" in head:
                 _add_function(found, head, before_brace[opened + 1 : index + 1], bool(named), bool(unnamed))
             continue
         before, _, head = before_brace[index].rpartition(b";")

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Any
 
 from hipgen import cache, limits
 from hipgen.diagnostics import Diagnostic
 from hipgen.errors import InputError
 from hipgen.names.table import TORCH, USER, NameTable
-from hipgen.parallel import map_files
+from hipgen.parallel import each_file
 from hipgen.report.knowledge import watched_words
 from hipgen.scan.facts import Facts, Vocabulary, extract
 from hipgen.scan.naming import HEADER_EXTENSIONS
@@ -37,7 +38,7 @@ def refuse_if_too_large(path: str, size: int) -> None:
 
 class Reader:
     def __init__(self, watch: Watch, table: NameTable, cache_file: str) -> None:
-        self.watch, self.key = watch, table.fingerprint
+        self.watch, self.key, self._cache_file = watch, table.fingerprint, cache_file
         self.diagnostics: list[Diagnostic] = []
         self._vocabulary = Vocabulary(
             # Short names such as `cub` are everyday words, and a user's mapping may be about anything.
@@ -58,30 +59,29 @@ class Reader:
         self._current: dict[str, tuple[Signature, Any]] = {}
         self._changed = False
 
-    def read(self, paths: Sequence[str]) -> dict[str, Facts]:
-        """A file that is not text is left out, with a warning."""
+    def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Facts]]:
+        """Each file as soon as it is read. One that is not text is left out, with a warning."""
         seen = {path: self.watch.file(path) for path in paths}
         stale = [path for path in paths if self._stored.get(path, (None,))[0] != seen[path]]
         for path in stale:
             refuse_if_too_large(path, seen[path][0] if seen[path] else 0)
-        fresh = dict(zip(stale, map_files("Scanning", self._extract, stale), strict=True))
         self._changed |= bool(stale)
-        found = {}
-        for path in paths:
-            values = fresh[path] if path in fresh else self._stored[path][1]
-            if self.watch.settled(seen[path]):
-                self._current[path] = seen[path], values
-            if isinstance(values, list):
-                cause, remedy = values
-                self.diagnostics.append(
-                    Diagnostic(path, 0, "warning", "not-text", f"left out: {cause}", remedy)
-                )
-            else:
-                found[path] = Facts._make(values)
-        return found
+        fresh, is_stale = each_file("Scanning", self._extract, stale), set(stale)
+        with closing(fresh):
+            for path in paths:
+                values = next(fresh) if path in is_stale else self._stored[path][1]
+                if self.watch.settled(seen[path]):
+                    self._current[path] = seen[path], values
+                if isinstance(values, tuple):
+                    yield path, Facts._make(values)
+                else:
+                    cause, remedy = values
+                    self.diagnostics.append(
+                        Diagnostic(path, 0, "warning", "not-text", f"left out: {cause}", remedy)
+                    )
 
-    def cache_content(self) -> bytes | None:
-        return cache.dump(self.key, self._current) if self._changed else None
+    def caches(self) -> dict[str, bytes]:
+        return {self._cache_file: cache.dump(self.key, self._current)} if self._changed else {}
 
     def _extract(self, path: str) -> tuple[object, ...] | list[str]:
         with open(os.path.join(self.watch.root, path), "rb", buffering=0) as file:

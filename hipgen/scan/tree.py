@@ -66,6 +66,9 @@ class Tree:
             for path in component:
                 if inherited.get(path):
                     own[path] |= inherited[path]
+                if not own[path]:
+                    inherited.update(dict.fromkeys(self.includes.edges[path], own[path]))
+                    continue
                 for included in self.includes.edges[path]:
                     inherited[included] = inherited.get(included, own[path]) & own[path]
         return own
@@ -82,15 +85,16 @@ def read_tree(paths: Sequence[str], reader: Reader, resolver: Resolver, defines:
             path_macros[name].add(value)
     while paths:
         tried.update(paths)
-        new = reader.read(paths)
-        facts.update(new)
-        for found in new.values():
+        new = []
+        for path, found in reader.read(paths):  # resolved while the other cores read on
+            facts[path], edges[path] = found, _edges(path, found, path_macros, resolver)
+            new.append(path)
             for name, value in found.path_macros:
                 path_macros[name].add(value)
-        to_resolve = [path for path, found in facts.items() if path in new or found.computed_includes]
-        for path in to_resolve:
+        computing = [path for path, found in facts.items() if found.computed_includes]
+        for path in computing:
             edges[path] = _edges(path, facts[path], path_macros, resolver)
-        paths = sorted({edge.path for path in to_resolve for edge in edges[path]} - tried - {""})
+        paths = sorted({edge.path for path in (*new, *computing) for edge in edges[path]} - tried - {""})
     not_text = tried - facts.keys()
     if not_text:
         edges = {path: [edge for edge in found if edge.path not in not_text] for path, found in edges.items()}

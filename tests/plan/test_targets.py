@@ -72,7 +72,7 @@ def test_plain_cpp_that_calls_gpu_code_is_built_for_gpus_only(tmp_path):
         "model.cc": '#include "model.h"\n#include "launch.h"\nvoid Model::step() { launch(2); }\n',
         "plain.cc": '#include "launch.h"\nvoid f(Rocket r) { r.launch(); int launch = std::launch(1); }\n',
         "apps/train.cc": '#include "model.h"\nint main() { Model().step(); }\n',
-        "apps/version.cc": MAIN,
+        "apps/version.cc": "void launch(int);\n" + MAIN,
     }
     assert sources(tmp_path, files) == {
         "demo": ["plain.cc"],
