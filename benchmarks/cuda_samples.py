@@ -29,7 +29,7 @@ NEEDS_MORE = re.compile(
 LEFT_OUT = ("matrixMulDynlinkJIT", "interval", "7_libNVVM")
 # Such a sample may link, but would hand the runtime CUDA source, PTX or an NVIDIA binary.
 LOADS_NVIDIA_CODE = re.compile(rb"nvrtc\.h|nvrtc_helper\.h|\bcuModuleLoad|\bcuLinkAdd")
-CONFIG = 'name = "samples"\nexclude = ["Common/rendercheck_d3d*.cpp"]\n'
+CONFIG = 'name = "samples"\n'
 
 
 class Outcome(NamedTuple):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from hipgen import layout
 from hipgen.changes import Change
+from hipgen.errors import InputError
 
 UNFINISHED = ".hipgen-unfinished"
 
@@ -73,6 +74,9 @@ def store(caches: Mapping[str, bytes]) -> None:
 
 def make_build_folder(root: Path) -> None:
     """Also notes the Python that has hipgen, for CMake runs from outside its environment."""
+    if (root / layout.BUILD).is_file():
+        message = "hipgen needs this name for its build folder"
+        raise InputError(message, code="foreign-file", remedy="rename the file", path=layout.BUILD)
     if not os.path.lexists(root / layout.BUILD):
         replace(str(root / layout.BUILD / ".gitignore"), b"*\n")
     replace(str(root / layout.CACHE / ".gitignore"), b"*\n")

@@ -51,6 +51,14 @@ def test_a_foreign_file_is_never_overwritten(root, capsys):
     assert (root / PROJECT).read_text() == "mine"
 
 
+def test_a_file_named_build_is_left_alone(tmp_path, capsys):
+    make_tree(tmp_path, FILES | {"build": "#!/bin/sh"})
+    assert command(capsys, "configure", tmp_path, status=2).err.startswith(
+        "build: error: hipgen needs this name"
+    )
+    assert (tmp_path / "build").read_text() == "#!/bin/sh"
+
+
 def test_a_newer_format_is_left_alone(root, capsys):
     make_tree(root, {PROJECT: (root / PROJECT).read_text().replace("format 1", "format 2")})
     assert "upgrade hipgen" in command(capsys, "configure", root, "--force", status=2).err

@@ -55,6 +55,8 @@ class Availability:
                     reasons.setdefault(file.path, NO_MIOPEN_TWIN)
             reasons |= {path: f"{twin} replaces it" for path, twin in self.replaced.items()}
         for file in files:
+            if usage.needs_windows[file.path] and file.path not in reasons:
+                conditional[Condition(windows=True)].add(file.path)
             for key in usage.required[file.path] if file.path not in reasons else ():
                 library = catalog.on(backend, key)
                 if (library or catalog[key]).optional:

@@ -26,10 +26,11 @@ class Group(NamedTuple):
 
 
 class Condition(NamedTuple):
-    """Something that only CMake can tell: an optional library was found, or the toolkit is this new."""
+    """Something that only CMake can tell: a library was found, the toolkit is this new, or it is Windows."""
 
     library: str = ""
     min_version: str = ""
+    windows: bool = False
 
 
 class Source(NamedTuple):

@@ -63,7 +63,7 @@ class Symbols:
         return next((name for name in sorted(hits) if self._needs_definition(path, name)), None)
 
     def may_call(self, sources: Iterable[str], names: Iterable[str]) -> list[str]:
-        """Those that see a declaration of one of these functions, which is far cheaper to tell than a call."""
+        """Those that see a declaration of one of these functions: far cheaper to tell than a call."""
         declaring = 0
         for name in names:
             for path in self._declaring(name):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -12,6 +13,7 @@ from hipgen.scan.tree import Tree
 from hipgen.settings.model import Backend, Strings
 
 _OPENMP = "openmp"
+_WINDOWS_HEADER = re.compile(r"(windows|winsock2?|tchar|d3d\w+|dxgi\w*|wrl)\.h", re.IGNORECASE)
 
 
 class Usage:
@@ -33,6 +35,15 @@ class Usage:
             {
                 path: [key for key, _, guard in found if guard == ALWAYS]
                 for path, found in self._direct.items()
+            }
+        )
+        spellings = {edge.spelling for edges in tree.outside_includes.values() for edge in edges}
+        of_windows = set(filter(_WINDOWS_HEADER.fullmatch, spellings))
+        self.needs_windows = tree.certain_includes.gather(
+            {
+                path: [True]
+                for path, edges in tree.outside_includes.items()
+                if any(edge.spelling in of_windows and edge.guard == ALWAYS for edge in edges)
             }
         )
         through = {

@@ -88,14 +88,15 @@ def _sources(sources: Sequence[Source]) -> Arguments:
 
 
 def _if(conditions: Iterable[Condition], backend: Backend, body: str, indent: int) -> str:
-    tests = [
-        f"HIPGEN_{condition.library}_FOUND"
-        if condition.library
-        else f"HIPGEN_{backend.upper()}_VERSION VERSION_GREATER_EQUAL {condition.min_version}"
-        for condition in conditions
-    ]
+    tests = [_test(condition, backend) for condition in conditions]
     margin = " " * indent
     return f"if({' AND '.join(tests)})\n{margin}  {body}\n{margin}endif()"
+
+
+def _test(condition: Condition, backend: Backend) -> str:
+    if condition.min_version:
+        return f"HIPGEN_{backend.upper()}_VERSION VERSION_GREATER_EQUAL {condition.min_version}"
+    return "WIN32" if condition.windows else f"HIPGEN_{condition.library}_FOUND"
 
 
 def _path(path: str) -> str:

@@ -12,8 +12,8 @@ from hipgen.project import Project
 from hipgen.report.expressions import UNDEFINED, Macro
 from hipgen.report.knowledge import knowledge
 from hipgen.report.units import Unit
-from hipgen.resources import DATA
 from hipgen.scan.branches import ALWAYS
+from hipgen.scan.includes import is_system_header
 from hipgen.scan.tree import Edge
 from hipgen.translate.rules import load_rules
 
@@ -125,8 +125,6 @@ class Includes:
     @cached_property
     def _foreign_prefixes(self) -> Mapping[str, Units]:
         """How the macros of unseen headers start: <boost/any.hpp> has BOOST_, and a config.h anything."""
-        lines = (DATA / "system-headers.txt").read_text(encoding="utf-8").splitlines()
-        system = {name for line in lines if not line.startswith("#") for name in line.split()}
         includers: dict[str, Units] = defaultdict(int)
         for path, units in self.units.items():
             for edge in self.tree.outside_includes[path]:
@@ -134,8 +132,7 @@ class Includes:
         found: dict[str, Units] = defaultdict(int)
         for spelling, units in includers.items():
             first = _FIRST_WORD.search(spelling)
-            is_system = spelling in system or spelling.partition("/")[0] + "/" in system
-            if first and not is_system and self._project.scan.table.header(spelling) is None:
+            if first and not is_system_header(spelling) and self._project.scan.table.header(spelling) is None:
                 is_config = _CONFIGURES.search(spelling) and not self._project.catalog.of_header(spelling)
                 found["" if is_config else first[0].upper()] |= units
         return found

@@ -58,6 +58,8 @@ def units_of(project: Project) -> list[Unit]:
 
 
 def _holds(condition: Condition, project: Project) -> bool:
+    if condition.windows:
+        return False
     if condition.library:
         return project.catalog.on("rocm", condition.library) is not None
     return release(project.settings.report.rocm_version) >= release(condition.min_version)

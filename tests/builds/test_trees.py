@@ -19,6 +19,7 @@ def prints(expression, includes=""):
 def test_c_openmp_threads_googletest_and_equal_names(tmp_path):
     files = {
         "lib/plain.c": "int plain(void) { int class = 3; return class; }\n",
+        "lib/win32/clock.cc": "#include <Windows.h>\n",
         "lib/a/same.cc": "#include <util.h>\nint a() { return kUtil; }\n",
         "lib/b/same.cc": "#include <util.h>\nint b() { return kUtil; }\n",
         "lib/a/inc/util.h": "constexpr int kUtil = 1;\n",
