@@ -61,7 +61,7 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[st
     with assistant(project, len(likely.units) if is_first_run else 0) as start:
         prepared = start(_prepare_totals, likely)
         start(_update_mirror, likely)
-        mirrored = start(_update_mirror, Request.of_plan(project))
+        mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
         result = _write(project, force)
         if is_first_run:
             prepared()

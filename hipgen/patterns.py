@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -24,9 +24,11 @@ class Patterns:
 
     def verdict(self, path: str, *, is_folder: bool) -> bool | None:
         """For a walk that has let the path's folders pass: matched, taken back by `!`, or not mentioned."""
+        if not self.lines:
+            return None
         names, endings, others = self._sieve
-        name = path.rpartition("/")[2]
-        if name in names or name.endswith(endings) or (others and others.match(path)):
+        folder, _, name = path.rpartition("/")
+        if name in names or name.endswith(endings) or others(folder).match(name):
             return self._spec.check_file(path + "/" if is_folder else path).include
         return None
 
@@ -43,8 +45,8 @@ class Patterns:
         return GitIgnoreSpec(patterns)
 
     @cached_property
-    def _sieve(self) -> tuple[set[str], tuple[str, ...], re.Pattern[str] | None]:
-        """Cheap tests that let every match through. pathspec tries each pattern on each path in turn."""
+    def _sieve(self) -> tuple[set[str], tuple[str, ...], Callable[[str], re.Pattern[str]]]:
+        """Cheap tests of a name that let every match through: pathspec tries each pattern on each path."""
         names, endings, others = set(), [], []
         for line in self.lines:
             pattern = line.removeprefix("!").rstrip().rstrip("/")
@@ -55,6 +57,12 @@ class Patterns:
                 endings.append(last[1:])
             else:
                 start = _WILDCARD.split(folder.lstrip("/"))[0]
-                end = re.sub(r"\[.*\]|\\.?", "*", last)
-                others.append(fnmatch.translate(f"{start}*{end}"))
-        return names, tuple(endings), re.compile("|".join(others)) if others else None
+                others.append((start, fnmatch.translate(re.sub(r"\[.*\]|\\.?", "*", last))))
+
+        @cache
+        def others_in(folder: str) -> re.Pattern[str]:
+            return re.compile(
+                "|".join(name for start, name in others if f"{folder}/".startswith(start)) or "/"
+            )
+
+        return names, tuple(endings), others_in

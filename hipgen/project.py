@@ -14,6 +14,7 @@ from hipgen.scan import Scan, scan
 from hipgen.scan.walk import Listing, walk
 from hipgen.settings import Config
 from hipgen.settings.model import Settings
+from hipgen.translate import Translation, Translator
 from hipgen.watch import Watch
 
 if TYPE_CHECKING:
@@ -31,6 +32,15 @@ class Project:
     @property
     def settings(self) -> Settings:
         return self.config.settings
+
+    @cached_property
+    def translator(self) -> Translator:
+        return Translator(self.scan.table, native_warps=self.settings.rocm.warp_size == "native")
+
+    @cached_property
+    def translations(self) -> dict[str, tuple[bytes, Translation]]:
+        """The files translated so far, each after its source: the report and the mirror need the same ones."""
+        return {}
 
     @cached_property
     def plan(self) -> Plan:

@@ -46,11 +46,9 @@ class Mirror:
         headers = (header for headers in self.request.interfaces.values() for header in headers)
         return sorted(self.project.scan.tree.includes.reach([*self.request.units, *headers]))
 
-    @cached_property
+    @property
     def translator(self) -> Translator:
-        return Translator(
-            self.project.scan.table, native_warps=self.project.settings.rocm.warp_size == "native"
-        )
+        return self.project.translator
 
     def context(self, path: str) -> tuple[bool, frozenset[str], frozenset[str]]:
         """All that a file's translation depends on besides its bytes and the name table."""
@@ -64,12 +62,23 @@ class Mirror:
         with open(os.path.join(self.project.watch.root, path), "rb", buffering=0) as file:
             return file.read()
 
-    def translate(self, path: str, source: bytes) -> tuple[bytes, Topics]:
-        """The text alone, line for line. Hand-written HIP is left as it is."""
+    def translate(self, path: str, source: bytes, code: bytes | None = None) -> tuple[bytes, Topics]:
+        """The text alone, line for line. Hand-written HIP is left as it is.
+
+        The report passes the masked `code` that it has, and that translation is kept for the mirror.
+        """
         is_hip, own_names, own_headers = self.context(path)
         if is_hip:
             return source, ()
-        text, topics = self.translator.translate(source, own_names=own_names, own_headers=own_headers)
+        earlier = self.project.translations.pop(path, None)
+        if earlier is None or earlier[0] != source:
+            earlier = (
+                source,
+                self.translator.translate(source, own_names=own_names, own_headers=own_headers, code=code),
+            )
+        if code is not None:
+            self.project.translations[path] = earlier
+        text, topics = earlier[1]
         return text, tuple(sorted(topics))
 
     def content(self, path: str, source: bytes) -> tuple[bytes, Topics]:
@@ -82,8 +91,7 @@ class Mirror:
     def is_plain(self, path: str) -> bool:
         """Whether the scan has shown already that translation keeps this file's text."""
         scan = self.project.scan
-        facts, file = scan.tree.facts[path], scan.files.get(path)
-        if not file or file.kind != "cpu" or facts.has_triggers or facts.maybe_device_code:
+        if scan.tree.facts[path].has_triggers:
             return False
         return not any(self._is_toolkit_header(edge.spelling) for edge in scan.tree.outside_includes[path])
 

@@ -32,6 +32,7 @@ _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
 _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
 _MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
 _DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL"})
+_CHEVRONS = re.compile(rb"<\s*<\s*<")
 _LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")
 _MAIN = re.compile(rb"main\s*\(")
 _MODULE = re.compile(rb"\b(PYBIND11|NB)_MODULE\s*\(\s*(\w+)")
@@ -44,10 +45,17 @@ class Vocabulary:
 
     def __init__(self, *, cuda: Words, hip: Words, translator: Translator, reported: Words) -> None:
         self.cuda, self.hip = cuda, hip
-        self.translated, self.triggers = translator.known_names, translator.triggers
+        self.translator, self.translated = translator, translator.known_names
         self.watched = self.translated | reported
         self._all = {_BENCHMARK_MAIN}.union(
-            cuda, hip, self.triggers, reported, _TEST_MACROS, _MODULE_MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES
+            cuda,
+            hip,
+            translator.telling_words,
+            reported,
+            _TEST_MACROS,
+            _MODULE_MACROS,
+            _DEVICE_WORDS,
+            _DEVICE_VARIABLES,
         )
 
     def among(self, code: bytes) -> set[bytes]:
@@ -73,7 +81,7 @@ class Facts(NamedTuple):
     maybe_device_code: bool = False
     needs_device_link: bool = False
     openmp_pragmas: bool = False
-    has_triggers: bool = False  # words that translation may rewrite
+    has_triggers: bool = False  # words or launches that translation may rewrite
     watched: Names = ()  # the words that the report may have something to say about
     own_defined: Names = ()
     own_declared: Names = ()
@@ -106,6 +114,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     all_words, tested = sure_words | unsure_words, lexer.words(branches.conditions)
     candidates = all_words & vocabulary.translated
     defined, declared = own_names(code, candidates) if candidates else ((), ())
+    may_launch = bool(_CHEVRONS.search(code))
     macros, path_macros = _definitions(source, branches)
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
     return Facts(
@@ -120,14 +129,16 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
         hip_names=_names(sure_words & vocabulary.hip),
-        device_code=_device_code(certain, sure_words),
-        maybe_device_code=bool(_device_code(uncertain, unsure_words)),
+        device_code=_device_code(certain if may_launch else b"", sure_words),
+        maybe_device_code=bool(_device_code(uncertain if may_launch else b"", unsure_words)),
         needs_device_link=shape.launches_on_device
         or bool(_DEVICE_VARIABLES & all_words and _EXTERN_DEVICE_VARIABLE.search(body)),
         openmp_pragmas=any(
             line.name == b"pragma" and line.rest.split()[:1] == [b"omp"] for line, _ in branches.directives
         ),
-        has_triggers=branches.has_dead_code or not vocabulary.triggers.isdisjoint(all_words | tested),
+        has_triggers=branches.has_dead_code
+        or may_launch
+        or vocabulary.translator.may_rewrite(code, all_words | tested),
         watched=_names(all_words & vocabulary.watched),
         own_defined=tuple(sorted(defined)),
         own_declared=tuple(sorted(declared)),

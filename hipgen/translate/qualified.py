@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from hipgen.translate.declarations import may_declare
 from hipgen.translate.rules import Rule
@@ -35,7 +35,7 @@ def member_edits(
             continue
         leads = (before(code, word.start) for word in toolkits if (word.text,) == qualifier)
         openers = {found[1] for found in map(_USING_OR_ALIAS.search, leads) if found}
-        if not openers and not re.search(rb"%s\s*::\s*(?:%s)\b" % (qualifier[-1], b"|".join(known)), code):
+        if not openers and not is_used(code, qualifier, known):
             continue
         uses = find_words(code, {member for member in known if member in words})
         own_functions = {word.text for word in uses if may_declare(code, word)} if None in openers else set()
@@ -49,6 +49,10 @@ def member_edits(
                 following = next_token(code, word.end)
                 if following == b"<" or (following == b"(" and word.text not in own_functions):
                     yield Edit(word.start, word.end, rule.becomes.encode()), rule.topic
+
+
+def is_used(code: bytes, qualifier: Sequence[bytes], members: Iterable[bytes]) -> bool:
+    return bool(re.search(rb"%s\s*::\s*(?:%s)\b" % (qualifier[-1], b"|".join(members)), code))
 
 
 def _path(code: bytes, word: Word, depth: int) -> list[Word]:

@@ -60,11 +60,19 @@ class Translator:
         self._unportable = load_list("unportable")
         # What it renames or knows to have no twin. Other names only call for a topic.
         self.known_names = words.without_twin.union(words.renames)
-        # Apart from includes and launches, a file without any of these words keeps its text.
-        self.triggers = self.known_names.union(
-            self._overloadable, self._unportable, ptx.ASM_WORDS, vectors.TYPES, pasting.BARE_PREFIXES
+        self._triggers = self.known_names.union(
+            self._overloadable, self._unportable, ptx.ASM_WORDS, vectors.TYPES, {b"__has_include"}
         )
-        self._of_interest = self.triggers.union(words.topics)
+        self.telling_words = self._triggers.union(qualifier[0] for qualifier in self._members)
+        self._of_interest = self._triggers.union(words.topics, pasting.BARE_PREFIXES)
+
+    def may_rewrite(self, code: bytes, words: Set[bytes]) -> bool:
+        """False if, includes and launches apart, masked text with these `telling_words` stays as it is."""
+        return not self._triggers.isdisjoint(words) or any(
+            qualified.is_used(code, qualifier, members)
+            for qualifier, members in self._members.items()
+            if qualifier[0] in words
+        )
 
     def supplies(self, name: str) -> bool:
         """Whether the compatibility layer gives this identifier or `<header>`."""

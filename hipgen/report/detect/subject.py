@@ -31,10 +31,7 @@ class Subject:
     @cached_property
     def translated(self) -> View:
         """What ROCm compiles. Its lines are the original's."""
-        is_hip, own_names, own_headers = self._mirror.context(self.path)
-        if is_hip:
+        if self._mirror.is_plain(self.path):
             return self.original
-        text, _ = self._mirror.translator.translate(
-            self.source, own_names=own_names, own_headers=own_headers, code=self.original.code
-        )
+        text, _ = self._mirror.translate(self.path, self.source, self.original.code)
         return self.original if text == self.source else View(text)
