@@ -30,6 +30,7 @@ from hipify.hipify_python import hipify
 hipify(sys.argv[2], output_directory=sys.argv[2], includes=["*"], show_progress=False)
 """
 SCALE = 10
+ROUNDS = 3
 
 
 class Cost(NamedTuple):
@@ -77,6 +78,7 @@ def copy(source: Path, destination: Path) -> Path:
 
 
 def time_peer(source: Path, peer: Path, scratch: Path) -> float:
+    shutil.rmtree(scratch / "peer", ignore_errors=True)
     package = copy(peer / "torch/utils/hipify", scratch / "peer/hipify")
     tree = copy(source, scratch / "peer/tree")
     return run([sys.executable, "-c", PEER, str(package.parent), str(tree)], tree).seconds
@@ -118,11 +120,15 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        peer = time_peer(arguments.tree, arguments.peer, scratch)
-        print(f"PyTorch's hipify: {peer:.1f} s")
         tree = copy(arguments.tree, scratch / "pytorch")
         megabytes = configure_from_scratch(tree, sample_memory=True).megabytes
-        first = median(lambda: configure_from_scratch(tree), 5)
+        peer_times, first_times = [], []
+        for _ in range(ROUNDS):  # in turn, so that a machine whose speed drifts treats both alike
+            peer_times.append(time_peer(arguments.tree, arguments.peer, scratch))
+            first_times += [configure_from_scratch(tree).seconds for _ in range(ROUNDS)]
+        peer, first = statistics.median(peer_times), statistics.median(first_times)
+        print(f"PyTorch's hipify: {peer:.1f} s ({min(peer_times):.1f} to {max(peer_times):.1f})")
+        print(f"configure, first run, took from {min(first_times):.2f} to {max(first_times):.2f} s")
         print(f"configure, first run: {first:.2f} s ({peer / first:.1f} times faster), {megabytes:.0f} MB")
         again = median(lambda: run([*HIPGEN, "configure"], tree), 9)
         print(f"configure, nothing changed: {again:.3f} s ({peer / again:.0f} times faster)")

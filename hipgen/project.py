@@ -39,7 +39,7 @@ class Project:
 
     @cached_property
     def translations(self) -> dict[str, tuple[bytes, Translation]]:
-        """The files translated so far, each after its source: the report and the mirror need the same ones."""
+        """Sources with their translations, by path: the report and the mirror need the same ones."""
         return {}
 
     @cached_property

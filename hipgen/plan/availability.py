@@ -89,6 +89,8 @@ class Availability:
     ) -> tuple[dict[str, str], set[str]]:
         """Gives the functions that these sources lose, each with a file that had it, and those they keep."""
         exports = self._symbols.exports
+        if not lost_in_libraries and left_out.keys().isdisjoint(sources):
+            return {}, {name for path in sources for name in exports[path]}
         # A twin may define its functions through macros, so it is trusted with all that it replaces.
         absent = [path for path in sources if self.replaced.get(path, path) in left_out]
         present = [path for path in sources if path not in left_out]

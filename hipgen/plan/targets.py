@@ -46,6 +46,7 @@ class TargetMaker:
         shared = [*own, *(table for library in linked for table in self._tables(library, backend))]
         defines = _unique([self.settings.backend_define(backend), *_all(shared, "defines")])
         include_dirs = _unique([*map(normal, _all(shared, "include_dirs")), *self.usage.include_dirs(paths)])
+        search_first = self.usage.search_first(paths, include_dirs)
         conditions = self.available[backend].conditions
         entry = next((path for path in group.entries if path in paths), None)
         always = tuple(conditions[entry]) if entry and len(group.entries) == 1 else ()
@@ -60,7 +61,7 @@ class TargetMaker:
                     path,
                     backend != "cpu" and self._is_device_code(path, backend),
                     tuple(condition for condition in conditions[path] if condition not in always),
-                    self.usage.own_include_dirs(path, include_dirs),
+                    search_first[path],
                 )
                 for path in paths
             ),

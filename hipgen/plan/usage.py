@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -12,6 +13,7 @@ from hipgen.scan.branches import ALWAYS, MAYBE
 from hipgen.scan.tree import Tree
 from hipgen.settings.model import Backend, Strings
 
+_Choice = tuple[frozenset[str], str]
 _OPENMP = "openmp"
 _WINDOWS_HEADER = re.compile(r"(windows|winsock2?|tchar|d3d\w+|dxgi\w*|wrl)\.h", re.IGNORECASE)
 
@@ -52,31 +54,37 @@ class Usage:
         self._folders = tree.includes.gather(
             {path: [edge.folder or "" for edge in edges] for path, edges in through.items() if edges}
         )
+        # For headers of which the tree has several: the folders that hold one, and the folder that is meant.
         self._choices = tree.includes.gather(
             {
                 path: choices
                 for path, edges in through.items()
-                if (choices := [(e.spelling, e.folder or "") for e in edges if e.spelling in tree.ambiguous])
+                if (
+                    choices := [
+                        (tree.ambiguous[edge.spelling], edge.folder or "")
+                        for edge in edges
+                        if edge.spelling in tree.ambiguous
+                    ]
+                )
             }
         )
 
     def include_dirs(self, paths: Iterable[str]) -> Strings:
         return tuple(sorted(set().union(*{self._folders[path] for path in paths})))
 
-    def own_include_dirs(self, source: str, target_dirs: Sequence[str]) -> Strings:
-        """Folders to put first, where the target's order would find another header of the same name."""
-        choices = sorted(self._choices[source])
-        holders = self._tree.ambiguous
-        if all(next(d for d in target_dirs if d in holders[name] or d == f) == f for name, f in choices):
-            return ()
-        pending, ordered = sorted({folder for _, folder in choices}), []
-        while pending:
-            hiding = {
-                other for name, folder in choices if folder in pending for other in holders[name] - {folder}
-            }
-            ordered.append(next((folder for folder in pending if folder not in hiding), pending[0]))
-            pending.remove(ordered[-1])
-        return tuple(ordered)
+    def search_first(self, sources: Iterable[str], target_dirs: Sequence[str]) -> dict[str, Strings]:
+        """For each source, the folders to put before the target's, which would give it a namesake."""
+
+        @cache
+        def is_found(choice: _Choice) -> bool:
+            holders, meant = choice
+            return next(folder for folder in target_dirs if folder in holders or folder == meant) == meant
+
+        @cache
+        def folders_for(choices: frozenset[_Choice]) -> Strings:
+            return () if all(map(is_found, choices)) else _in_search_order(choices)
+
+        return {source: folders_for(self._choices[source]) for source in sources}
 
     def needs(self, sources: Sequence[str], backend: Backend) -> Iterator[Need]:
         """A CUDA library without a twin stays in a ROCm target's needs, for CMake to refuse."""
@@ -104,3 +112,16 @@ class Usage:
             more = [node for node in graph.edges[path] if key in reached[node] and node not in seen]
             seen.update(more)
             pending += reversed(more)
+
+
+def _in_search_order(choices: frozenset[_Choice]) -> Strings:
+    """Each folder before those that would hide a header that is meant to come from it."""
+    hidden_by: dict[str, set[str]] = defaultdict(set)
+    for holders, meant in choices:
+        hidden_by[meant] |= holders - {meant}
+    ordered = []
+    while hidden_by:
+        hiding = set().union(*hidden_by.values())
+        ordered.append(min(hidden_by, key=lambda folder: (folder in hiding, folder)))
+        del hidden_by[ordered[-1]]
+    return tuple(ordered)

@@ -62,6 +62,7 @@ class Resolver:
             self._by_name[path.rpartition("/")[2]].append(path)
         self._nearest: dict[str, dict[str, str]] = {}
         self._answers: dict[tuple[str, str, bool], Resolved | None] = {}
+        self._holders: dict[frozenset[str], frozenset[str]] = {}  # shared, so that they compare at once
         self.ambiguous: dict[str, frozenset[str]] = {}  # spelling -> the folders that have it
 
     def resolve(self, folder: str, spelling: str, angled: bool) -> Resolved | None:
@@ -97,7 +98,8 @@ class Resolver:
         matches = self._by_name.get(tail.rpartition("/")[2], ())
         bases = [("/" + path)[1 : -len(tail)] for path in matches if ("/" + path).endswith(tail)]
         if len(bases) > 1:
-            self.ambiguous[spelling] = frozenset(bases)
+            holders = frozenset(bases)
+            self.ambiguous[spelling] = self._holders.setdefault(holders, holders)
         if bases and is_system_header(spelling):
             return {}
         if bases and self._is_vendor(spelling):
