@@ -93,15 +93,19 @@ def time_hooks(source: Path, scratch: Path) -> None:
         print(f"{' '.join(arguments)} on caffe2/, nothing changed: {seconds:.3f} s")
 
 
-def time_larger_tree(source: Path, scratch: Path, base: Cost) -> None:
+def time_larger_tree(source: Path, single: Path, scratch: Path, single_megabytes: float) -> None:
     tree = scratch / "larger"
     for index in range(SCALE):
         copy(source, tree / f"copy{index}")
-    seconds = median(lambda: configure_from_scratch(tree), 3)
+    rounds = [
+        (median(lambda: configure_from_scratch(single), ROUNDS), configure_from_scratch(tree).seconds)
+        for _ in range(ROUNDS)
+    ]
+    base, seconds = map(statistics.median, zip(*rounds, strict=True))
     megabytes = configure_from_scratch(tree, sample_memory=True).megabytes
     print(
-        f"{SCALE} copies in one tree: {seconds:.1f} s ({seconds / base.seconds:.1f} times), "
-        f"{megabytes:.0f} MB ({megabytes / base.megabytes:.1f} times)"
+        f"{SCALE} copies in one tree: {seconds:.1f} s ({seconds / base:.1f} times), "
+        f"{megabytes:.0f} MB ({megabytes / single_megabytes:.1f} times)"
     )
 
 
@@ -134,7 +138,7 @@ def main() -> None:
         print(f"configure, nothing changed: {again:.3f} s ({peer / again:.0f} times faster)")
         time_hooks(arguments.tree, scratch)
         if arguments.scale:
-            time_larger_tree(arguments.tree, scratch, Cost(first, megabytes))
+            time_larger_tree(arguments.tree, tree, scratch, megabytes)
 
 
 if __name__ == "__main__":
