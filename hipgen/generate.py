@@ -39,6 +39,7 @@ def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_
             result, mirrored = _write_and_translate(project, force)
         else:
             result, mirrored = _write(project, force), None
+            _store_facts(project)
         _remember(result, mirrored)
     return result
 
@@ -49,7 +50,6 @@ def _write(project: Project, force: bool) -> Result:
         changes.refuse_to_lose_edits(result.changes)
     write.remove(project.root, result.unfinished)
     write.apply(project.root, result.changes)
-    write.store(project.scan.caches())
     return result
 
 
@@ -62,10 +62,13 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[st
         prepared = start(_prepare_totals, likely)
         start(_update_mirror, likely)
         mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
+        stored = start(_store_facts)
         result = _write(project, force)
         if is_first_run:
             prepared()
-        return _with_totals(result), mirrored()
+        result = _with_totals(result)
+        stored()
+        return result, mirrored()
 
 
 def _result(project: Project) -> Result:
@@ -100,6 +103,10 @@ def _own_folders(project: Project) -> list[str]:
     earlier = [path for path in skipped if os.path.isfile(f"{project.root}/{path}/{layout.SHIPPED_MARK}")]
     mirror = project.settings.rocm.mirror
     return [layout.GENERATED, *earlier, *([mirror] if mirror else [])]
+
+
+def _store_facts(project: Project) -> None:
+    write.store(project.scan.caches())
 
 
 def _prepare_totals(project: Project, request: Request) -> None:

@@ -28,15 +28,16 @@ class Graph:
         """For each node, the labels of everything in its reach."""
         empty: frozenset[Label] = frozenset()
         gathered = dict.fromkeys(self.edges, empty)
-        if not labels:
-            return gathered
-        for component in self.components():
+        unions: dict[tuple[frozenset[Label], frozenset[Label]], frozenset[Label]] = {}
+        for component in self.components() if labels else ():
             found = empty
             for node in component:
                 for successor in self.edges[node]:
                     more = gathered[successor]
-                    if more is not found and not more <= found:
-                        found = more if found <= more else found | more  # equal sets are shared
+                    if more and more is not found:
+                        # Nodes share few distinct sets, so each union is worked out once.
+                        pair = found, more
+                        found = unions.get(pair) or unions.setdefault(pair, _union(found, more))
                 if node in labels and not found.issuperset(labels[node]):
                     found = found.union(labels[node])
             if found:
@@ -95,3 +96,7 @@ class Graph:
                     else:
                         lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[node])
         return components
+
+
+def _union(one: frozenset[Label], other: frozenset[Label]) -> frozenset[Label]:
+    return one if other <= one else other if one <= other else one | other

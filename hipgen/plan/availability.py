@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from itertools import chain
 
 from hipgen.libraries import Catalog
 from hipgen.patterns import Patterns
@@ -89,12 +90,10 @@ class Availability:
     ) -> tuple[dict[str, str], set[str]]:
         """Gives the functions that these sources lose, each with a file that had it, and those they keep."""
         exports = self._symbols.exports
-        if not lost_in_libraries and left_out.keys().isdisjoint(sources):
-            return {}, {name for path in sources for name in exports[path]}
         # A twin may define its functions through macros, so it is trusted with all that it replaces.
         absent = [path for path in sources if self.replaced.get(path, path) in left_out]
         present = [path for path in sources if path not in left_out]
-        definitions = Counter(name for path in set(sources).difference(absent) for name in exports[path])
+        definitions = Counter(chain.from_iterable(map(exports.__getitem__, set(sources).difference(absent))))
         lost: dict[str, str] = {}
         inherited = lost_in_libraries
         while True:
@@ -116,7 +115,7 @@ class Availability:
                     )
                     absent.append(path)
             if not absent:
-                return lost, set(+definitions)
+                return lost, definitions.keys() - lost.keys()
             for path in absent:
                 definitions.subtract(exports[path])
             present, inherited = [path for path in present if path not in left_out], {}

@@ -33,15 +33,15 @@ class Symbols:
         self._scopes = set(self._words)
         self._calls: dict[tuple[str, bool], set[str]] = {}
 
-    def _words_that_call(self) -> dict[bytes, dict[bytes, list[str]]]:
+    def _words_that_call(self) -> dict[bytes, dict[bytes, set[str]]]:
         """A scope that a caller must mention, or none -> a word of the caller's -> what that may call."""
-        meanings: dict[bytes, dict[bytes, list[str]]] = defaultdict(lambda: defaultdict(list))
+        meanings: dict[bytes, dict[bytes, set[str]]] = defaultdict(lambda: defaultdict(set))
 
         def add(spelled: str, name: str) -> None:
             scope, _, function = spelled.encode().rpartition(b"::")
-            meanings[scope][function + b"("].append(name)
+            meanings[scope][function + b"("].add(name)
             if scope:
-                meanings[scope][function if function == scope else b".%s(" % function].append(name)
+                meanings[scope][function if function == scope else b".%s(" % function].add(name)
                 meanings[scope + b"("] = meanings[scope]
 
         for name in self._definers:
@@ -49,7 +49,7 @@ class Symbols:
                 add(name, name)
         for facts in self._facts.values():
             for name in facts.device_exports:  # device code often takes a function's address
-                meanings[b""][name.encode()].append(name)
+                meanings[b""][name.encode()].add(name)
             for wrapper, called in facts.wrappers:
                 for name in self._definers.keys() & called:
                     add(wrapper, name)
@@ -65,10 +65,9 @@ class Symbols:
     def may_call(self, sources: Iterable[str], names: Iterable[str]) -> list[str]:
         """Those that see a declaration of one of these functions: far cheaper to tell than a call."""
         declaring = 0
-        for name in names:
-            for path in self._declaring(name):
-                declaring |= 1 << self._bit[path]
-        return [path for path in sources if self._reach[path] & declaring]
+        for path in set().union(*map(self._declaring, names)):
+            declaring |= 1 << self._bit[path]
+        return [path for path in sources if self._reach[path] & declaring] if declaring else []
 
     def _declaring(self, name: str) -> Sequence[str]:
         scope, _, function = name.rpartition("::")
