@@ -112,6 +112,13 @@ def test_what_only_the_old_build_knew_is_pointed_out(tmp_path, capsys):
     assert command(capsys, "configure", tmp_path).err == ""
 
 
+@pytest.mark.parametrize(("folder", "status"), [("a$b", 2), ("a;b", 2), ("it's", 1), ("a,b", 1)])
+def test_build_refuses_a_folder_that_the_tools_cannot_work_in(tmp_path, capsys, folder, status):
+    root = make_tree(tmp_path / folder, {"x.cu": MAIN})
+    assert "move the project" in "".join(command(capsys, "build", root, "--backend", "cuda", status=status))
+    assert not (root / "build/cuda").exists()
+
+
 def test_an_empty_tree_is_fine(tmp_path, capsys):
     assert "no C, C++, CUDA or HIP files" in command(capsys, "configure", tmp_path).out
     command(capsys, "check", tmp_path)

@@ -12,7 +12,7 @@ from hipgen.architectures import Architecture
 from hipgen.commands.configure import configure
 from hipgen.errors import InputError
 from hipgen.presets import PRESETS, Preset
-from hipgen.settings.checks import NOT_IN_A_PATH
+from hipgen.settings.checks import NOT_FOR_NVCC, NOT_IN_A_PATH
 from hipgen.settings.model import GPU_BACKENDS
 
 _ARCH_WAS_GIVEN = "CMakeFiles/hipgen-arch-was-given"  # --arch holds for one run, unlike a CMake variable
@@ -69,6 +69,9 @@ def _usable_backends(wanted: list[Architecture], results: dict[str, str]) -> lis
 
 
 def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Namespace) -> tuple[bool, str]:
+    unsafe = NOT_FOR_NVCC.search(str(root)) if preset.vendor == "cuda" else None
+    if unsafe:
+        return False, f"nvcc cannot build in {root}, whose path holds {unsafe[0]!a}; move the project"
     folder, cache = _build_folder(root, preset)
     variables = _variables(preset, wanted, arguments)
     is_configured = _run_cmake(root, folder, cache, variables, preset)

@@ -13,16 +13,15 @@ from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_outside, join
 from hipgen.scan.naming import folder_of
 from hipgen.settings import Config
-from hipgen.settings.checks import NOT_IN_A_PATH
+from hipgen.settings.checks import NOT_FOR_NVCC, NOT_IN_A_PATH
 
 _NOT_FOR_MAKE = re.compile(r"%|[+!]=")
-_NOT_FOR_NVCC = re.compile(r"[',]")
 
 
 def refuse_unbuildable_names(targets: Sequence[Target], scan: Scan) -> None:
     """CMake, Make or nvcc would read these characters as code of their own."""
     every_path = " ".join(scan.tree.facts)
-    if not any(unsafe.search(every_path) for unsafe in (NOT_IN_A_PATH, _NOT_FOR_MAKE, _NOT_FOR_NVCC)):
+    if not any(unsafe.search(every_path) for unsafe in (NOT_IN_A_PATH, _NOT_FOR_MAKE, NOT_FOR_NVCC)):
         return
     sources = [(target.backend, source) for target in targets for source in target.sources]
     headers = [path for target in targets if target.interface for path in target.interface.headers]
@@ -30,7 +29,7 @@ def refuse_unbuildable_names(targets: Sequence[Target], scan: Scan) -> None:
     for_nvcc = reach(source.path for backend, source in sources if backend == "cuda" and source.device)
     for path in sorted(reach([*(source.path for _, source in sources), *headers])):
         found = NOT_IN_A_PATH.search(path) or _NOT_FOR_MAKE.search(path)
-        if found or (path in for_nvcc and (found := _NOT_FOR_NVCC.search(path))):
+        if found or (path in for_nvcc and (found := NOT_FOR_NVCC.search(path))):
             raise InputError(
                 f"the build tools cannot take a path that holds {found[0]!a}",
                 code="unbuildable-name",

@@ -11,6 +11,7 @@ from hipgen.settings.schema import SettingError
 # CMake splits lists at `;` and at an open bracket, and Make and nvcc hand the rest to a shell.
 _NOT_ON_A_COMMAND_LINE = re.compile(r"[;`#\x00-\x1f]|\$(?!ORIGIN\b)|\[(?![^\[\]]*\])|\\$")
 NOT_IN_A_PATH = re.compile(r'[;`$"\\|<>*?:\[\]\x00-\x1f\x7f\ud800-\udfff]')
+NOT_FOR_NVCC = re.compile(r"[',]")  # it splits and quotes paths again for its own steps
 
 
 def _matching(pattern: str, what: str) -> Callable[[str], None]:
