@@ -12,10 +12,11 @@ from hipgen.scan.includes import ancestors
 from hipgen.scan.naming import SOURCE_EXTENSIONS, folder_of
 from hipgen.settings.model import Backend
 
-RESERVED = frozenset(
+_BUILT_IN = frozenset(
     {"all", "clean", "help", "install", "test", "package", "package_source", "edit_cache", "rebuild_cache"}
-    | {"list_install_components", "preinstall", "depend", "debug", "optimized", "general"}
+    | {"list_install_components"}
 )
+RESERVED = _BUILT_IN | {"preinstall", "depend", "debug", "optimized", "general"}
 _SUFFIXES = {"cpu": "", "cuda": "_cuda", "rocm": "_hip"}
 _UNSAFE = re.compile(r"[^\w/+-]", re.ASCII)
 
@@ -49,9 +50,17 @@ def program_stems(paths: Collection[str]) -> dict[str, str]:
 
 
 def outputs(stems: Collection[str]) -> dict[str, str]:
-    """The path of each program below bin/. `x` cannot be both a program and the folder of others."""
+    """The path of each program below bin/."""
     folders = {folder for stem in stems for folder in ancestors(folder_of(stem))}
-    return {stem: f"{stem}/{stem.rpartition('/')[2]}-main" if stem in folders else stem for stem in stems}
+
+    def output(stem: str) -> str:
+        file = stem.rpartition("/")[2]
+        if stem in folders:  # `x` cannot be both a program and the folder of others
+            return f"{stem}/{file}-main"
+        # For Ninja, CMake makes a target of each program's file name, even where it has one of that name.
+        return f"{stem}-main" if file in _BUILT_IN else stem
+
+    return {stem: output(stem) for stem in stems}
 
 
 def _extension_rank(path: str) -> int:

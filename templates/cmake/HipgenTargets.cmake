@@ -108,6 +108,9 @@ function(_hipgen_set_up_target name)
     _hipgen_link_whole(${name} PRIVATE ${arg_DEPENDS})
   endif()
   _hipgen_link_libraries(${name} ${arg_BACKEND} REQUIRED ${arg_LIBRARIES} IF_FOUND ${arg_IF_FOUND})
+  if(UNIX AND CMAKE_C_COMPILER_LOADED)  # unlike the C++ compiler, the C one does not link it by itself
+    target_link_libraries(${name} PRIVATE m)
+  endif()
 
   if(arg_BACKEND STREQUAL "cuda")
     set_target_properties(${name} PROPERTIES CUDA_SEPARABLE_COMPILATION ${arg_RELOCATABLE})

@@ -39,6 +39,16 @@ def test_c_openmp_threads_googletest_and_equal_names(tmp_path):
     run(tmp_path / "build/cpu/bin/apps/two/main", cwd=tmp_path)
 
 
+def test_c_programs_get_libm_and_may_be_named_like_cmakes_own_targets(tmp_path):
+    program = "double root(double);\nint main(int count, char** words) { return root(count) != 1; }\n"
+    files = {
+        "root.c": "#include <math.h>\ndouble root(double x) { return pow(x, 0.3); }\n",
+        **dict.fromkeys(["tests/test.c", "tools/install.c", "tools/all.c"], program),
+    }
+    hipgen("build", "--backend", "cpu", "--test", cwd=make_tree(tmp_path, files))
+    run(tmp_path / "build/cpu/bin/tools/install-main", cwd=tmp_path)
+
+
 def test_a_programs_own_copy_of_a_library_source_wins(tmp_path):
     files = {
         "common/which.cc": "int which() { return 1; }\nvoid more() {}\n",
