@@ -14,7 +14,7 @@ from hipgen.settings import Config
 from hipgen.settings.model import BACKENDS, Backend, LibrarySettings, Strings
 from hipgen.settings.schema import did_you_mean
 
-_DATA_FILES = ("cuda.toml", "rocm.toml", "common.toml")
+_DATA_FILES = ("cuda.toml", "rocm.toml", "common.toml", "others.toml")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +39,7 @@ class Library:
     amd_only: bool = False
     on_nvidia: str = ""
     main: str = ""
+    third_party: bool = False
     install: str = ""
     link: str = "normal"
     optional: bool = False
@@ -123,7 +124,8 @@ def _as_wished(record: Library, wish: LibrarySettings, config: Config) -> Librar
     if wish.package and wish.files:
         raise config.error(("libraries", record.key), "has both package and files", "keep one of them")
     changes = {name: value for name, value in vars(wish).items() if value}
-    changes["headers"] = (*record.headers, *wish.headers)
+    changes["headers"] = tuple(dict.fromkeys((*record.headers, *wish.headers)))
+    changes["third_party"] = False
     if wish.package:
         known = record.targets if wish.package == record.package else ()
         changes |= {"files": (), "targets": wish.targets or known or (f"{wish.package}::{wish.package}",)}

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from hipgen.patterns import Patterns
 from hipgen.plan.availability import NO_MIOPEN_TWIN
+from hipgen.plan.foreign import BUILT_ELSEWHERE
 from hipgen.project import Project
 from hipgen.settings.model import BACKENDS, Backend
 
@@ -33,6 +34,11 @@ def summarise(project: Project) -> list[str]:
     for backend in BACKENDS:
         first, *rest = _about_backend(project, backend)
         lines += [f"  {backend:<5} {first}", *(f"        {line}" for line in rest)]
+    foreign = defaultdict(list)
+    for path, why in sorted(project.plan.left_out["cpu"].items()):
+        if why.startswith(BUILT_ELSEWHERE):
+            foreign[why].append(path)
+    lines += [f"  left out {some(paths)}: {why}" for why, paths in foreign.items()]
     return lines
 
 
@@ -43,15 +49,22 @@ def _about_backend(project: Project, backend: Backend) -> Iterator[str]:
     yield ", ".join(counts) or "no targets"
 
     libraries = []
+    already_said = plan.needs("cpu") if backend != "cpu" else {}
     for key, need in plan.needs(backend).items():
         library = project.catalog[key]
         if library.optional and backend not in library.backends:
             continue
         notes = [
             *(["optional"] if library.optional else [] if need.required else ["if found"]),
+            *([f"which {backend} does not have"] if backend not in library.backends else []),
             *({"lazy": ["loaded lazily"], "none": ["headers only"]}.get(library.link, [])),
         ]
-        if library.headers and (backend == "cpu" or "cpu" not in library.backends or library.optional):
+        is_news = key not in already_said or "cpu" not in library.backends or library.optional
+        if (
+            library.headers
+            and is_news
+            and (library.install or backend == "cpu" or key in project.settings.libraries)
+        ):
             libraries.append(library.title + (f" ({', '.join(notes)})" if notes else ""))
     if libraries:
         yield "uses " + ", ".join(libraries)

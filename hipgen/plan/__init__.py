@@ -10,6 +10,7 @@ from hipgen.plan import warnings
 from hipgen.plan.availability import Availability
 from hipgen.plan.dependencies import dependencies
 from hipgen.plan.device_link import relocatable_groups
+from hipgen.plan.foreign import foreign_sources
 from hipgen.plan.groups import Grouping
 from hipgen.plan.interfaces import Interfaces
 from hipgen.plan.model import Group, Plan
@@ -32,8 +33,11 @@ def plan(scan: Scan, config: Config, catalog: Catalog) -> Plan:
     mainless = [group for group in grouping.groups if _cannot_start(group, scan, usage, catalog)]
     groups = {group.name: group for group in grouping.groups if group not in mainless}
     links = dependencies(grouping, scan, config, symbols)
+    foreign = foreign_sources(groups.values(), scan.tree, catalog)
     available = {
-        backend: Availability(backend, list(groups.values()), scan, settings, catalog, usage, symbols)
+        backend: Availability(
+            backend, list(groups.values()), scan, settings, catalog, usage, symbols, foreign
+        )
         for backend in BACKENDS
     }
     probes = tuple(plan_probes(config, catalog, scan.table))

@@ -32,6 +32,7 @@ class Availability:
         catalog: Catalog,
         usage: Usage,
         symbols: Symbols,
+        foreign: Mapping[str, str],
     ) -> None:
         self._backend, self._groups, self._symbols = backend, groups, symbols
         self._library_sources = [path for group in groups if is_library(group) for path in group.sources]
@@ -65,7 +66,7 @@ class Availability:
                 elif library is None and backend == "cuda" and "cpu" not in catalog[key].backends:
                     reasons[file.path] = f"it needs {catalog[key].title}"
 
-        self.left_out, self.lost = self._with_dependents(reasons)
+        self.left_out, self.lost = self._with_dependents({**reasons, **foreign})
         self.conditions: dict[str, list[Condition]] = defaultdict(list)
         for condition, paths in sorted(conditional.items()):
             without, _ = self._with_dependents(self.left_out | dict.fromkeys(paths, ""))

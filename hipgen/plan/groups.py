@@ -12,9 +12,12 @@ from hipgen.plan.modules import binding_owners
 from hipgen.plan.ownership import headers_of, private_sources
 from hipgen.plan.symbols import Symbols
 from hipgen.scan import Scan, naming
+from hipgen.scan.includes import ancestors
 from hipgen.scan.naming import folder_of
 from hipgen.settings import Config
 from hipgen.settings.model import TargetSettings
+
+_BOOST_MAIN = ("BOOST_TEST_MODULE", "BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN")
 
 
 class Grouping:
@@ -91,8 +94,18 @@ class Grouping:
             self.placements[path] = shared.get(path, "no program owns it") + ", so it is in the library"
         if any(group.name == self.library for group in named):
             self.library = f"{self._project}_rest"
-        if rest or any(path.startswith("include/") for path in self._scan.files):
-            yield Group(self.library, "library", tuple(rest))
+        headers = () if rest else self._header_library()
+        if rest or headers:
+            yield Group(self.library, "library", tuple(rest), headers=headers)
+
+    def _header_library(self) -> tuple[str, ...]:
+        """The headers of a library without sources: in `include/`, in the project's folder, or all."""
+        files, sources = self._scan.files, self._symbols.exports
+        public = tuple(path for path in files if path.startswith("include/") and path not in sources)
+        own = tuple(path for path in files if path.startswith(f"{self._project}/"))
+        if public or (own and sources.keys().isdisjoint(own)):
+            return public or own
+        return () if sources else tuple(files)
 
     def _executables(self, starts: dict[str, TargetType], owned: dict[str, list[str]]) -> Iterator[Group]:
         runners = self._test_runners(starts)
@@ -108,20 +121,26 @@ class Grouping:
             yield Group(name, kind, tuple(sorted(sources)), (path,), None, outputs[stem])
 
     def _test_runners(self, starts: dict[str, TargetType]) -> dict[str, str]:
-        """For tests without a `main`, the one file beside them that has only the framework's `main`."""
+        """For tests without a `main`, the one file in or above their folder with only the framework's."""
         files, facts = self._scan.files, self._scan.tree.facts
         runners = defaultdict(list)
         for path in starts:
             runs_cases = b"RUN_ALL_TESTS(" in facts[path].mentions or any(
-                macro.startswith(("CATCH_CONFIG_", "DOCTEST_CONFIG_IMPL", "BOOST_TEST_MODULE"))
+                macro.startswith(("CATCH_CONFIG_", "DOCTEST_CONFIG_IMPL", *_BOOST_MAIN))
                 for macro in facts[path].macros
             )
             if files[path].has_main and runs_cases and not facts[path].has_test_cases:
                 runners[folder_of(path)].append(path)
-        return {
-            path: runners[folder_of(path)][0]
+        nearest = {
+            path: next((runners[folder] for folder in ancestors(folder_of(path)) if folder in runners), [])
             for path, kind in starts.items()
-            if kind == "test" and not files[path].has_main and len(runners[folder_of(path)]) == 1
+            if kind == "test" and not files[path].has_main
+        }
+        return {
+            path: near[0]
+            for path, near in nearest.items()
+            if len(near) == 1
+            if folder_of(near[0]) == folder_of(path) or naming.test_folder(naming.parse(near[0]))
         }
 
     def _support_groups(self, loose: list[str], program_sources: list[str]) -> Iterator[Group]:

@@ -44,6 +44,8 @@ class Interfaces:
         return Interface(tuple(headers), root, tuple(inside) if headers else (), defines)
 
     def _offered(self, group: Group, sources: Sequence[str]) -> list[str]:
+        if group.headers:
+            return list(group.headers)
         reached = self._scan.tree.includes.reach(sources).difference(sources)
         if group.settings:
             patterns = Patterns(group.settings.sources)

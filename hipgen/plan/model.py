@@ -23,6 +23,7 @@ class Group(NamedTuple):
     entries: Strings = ()  # those with the `main`, the test cases or the module; without one, no target
     settings: TargetSettings | None = None
     output: str = ""  # a program's path below bin/
+    headers: Strings = ()  # those of an inferred library that has no sources
 
 
 class Condition(NamedTuple):

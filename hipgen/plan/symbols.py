@@ -5,10 +5,15 @@ Names stand in for linker symbols, so a call counts only where the caller also s
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from hipgen.scan.tree import Tree
+
+_ABOUT_GPUS = re.compile(
+    r"CUDA|GPU|ROCM|NVCC|(^|_)(HIP|CPU|DEVICE|BACKEND|CUBLAS|CUDNN|CUFFT|NCCL)|_HAS_(CU|ROC|MIO)"
+)
 
 
 class Symbols:
@@ -105,9 +110,14 @@ class Symbols:
     def candidates(self, path: str, *, also_conditionally: bool = False) -> set[str]:
         """The functions of other sources whose names it mentions in a call."""
         facts = self._facts[path]
+        # A module links with functions missing, and fails at import. So only an `#if` about GPUs excuses one.
+        if facts.python_module and not any(map(_ABOUT_GPUS.search, facts.tested_macros)):
+            also_conditionally = True
         key = path, also_conditionally and bool(facts.maybe_mentions)
         if key not in self._calls:
             words = set((facts.mentions + b" " + facts.maybe_mentions if key[1] else facts.mentions).split())
+            if facts.python_module:  # bindings name their functions without calling them
+                words |= {form % word for word in words for form in (b"%s(", b".%s(")}
             words.add(b"")
             found = {
                 name

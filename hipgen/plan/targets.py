@@ -17,7 +17,7 @@ from hipgen.plan.symbols import Symbols
 from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants
 from hipgen.scan import Scan
-from hipgen.scan.includes import normal
+from hipgen.scan.includes import is_outside, normal
 from hipgen.settings.model import Backend, GpuOptions, Options, Settings, Strings
 
 _DEFAULT_STANDARD = 17
@@ -126,10 +126,14 @@ class TargetMaker:
         strongest: dict[str, Need] = {}
         for need in sorted(needs, key=lambda need: not need.required):
             strongest.setdefault(need.library, need)
-        return tuple(
-            need._replace(required=need.required and not self.catalog[key].optional)
-            for key, need in sorted(strongest.items())
-        )
+        # A user who names folders outside the tree may be pointing at a copy that CMake would not find.
+        is_supplied = any(is_outside(normal(folder)) for folder in _all(own, "include_dirs"))
+
+        def is_required(need: Need) -> bool:
+            library = self.catalog[need.library]
+            return need.required and not library.optional and not (library.third_party and is_supplied)
+
+        return tuple(need._replace(required=is_required(need)) for _, need in sorted(strongest.items()))
 
     def _output(self, group: Group, backend: Backend, entry: str | None) -> str:
         module = self.scan.tree.facts[entry].python_module if entry and group.type == "module" else None

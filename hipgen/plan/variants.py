@@ -62,7 +62,10 @@ class Variants:
         on_cpu = self._compiled(group, "cpu")
         if on_cpu or not group.sources:
             self.sources[group.name, "cpu"] = on_cpu
+        kinds = {self._scan.files[path].kind for path in group.headers}
         for backend in GPU_BACKENDS:
+            if "cuda" in kinds or (backend == "rocm" and "hip" in kinds):
+                self.sources[group.name, backend] = []
             there = self._compiled(group, backend)
             extra = sorted(set(there) - set(on_cpu))
             if extra or (there and self.stands_alone[backend]):

@@ -31,6 +31,7 @@ def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Re
         for source in finding.sources if finding.level != "note" and not finding.suppressed_by else ():
             concerns[source].append(index)
     sources = sorted({unit.path for unit in units if unit.target}.union(concerns))
+    has_sources = any(target.sources for target in project.plan.on("rocm"))
     report = Report(
         name=project.settings.name,
         rocm_version=aim.rocm_version,
@@ -38,7 +39,7 @@ def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Re
         findings=findings,
         targets=tuple(_targets(project, units, findings, concerns)),
         sources={path: _status([findings[index] for index in concerns[path]]) for path in sources},
-        proposals=tuple(left_out.proposals(findings)),
+        proposals=tuple(left_out.proposals(findings)) if has_sources else (),
         zluda=(),
     )
     return report, files.caches()

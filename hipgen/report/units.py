@@ -44,6 +44,13 @@ def units_of(project: Project) -> list[Unit]:
         for source in target.sources
         if all(_holds(condition, project) for condition in (*target.conditions, *source.conditions))
     ]
+    if not found:  # a library of headers alone: its users compile them
+        found = [
+            Unit(path, target.name, _compilations(path, True, target))
+            for target in project.plan.on("rocm")
+            if target.interface and not target.sources
+            for path in target.interface.headers
+        ]
     excluded = [Patterns(exclusion.paths) for exclusion in settings.rocm.exclude]
     if excluded:
         compiled = {unit.path for unit in found}

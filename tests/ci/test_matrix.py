@@ -152,9 +152,9 @@ def test_an_empty_tree_has_no_matrix(matrix):
 
 def test_warnings_leave_the_output_whole(matrix):
     config = 'matrix.exclude = [{ backend = "cuda", version = "12" }]\n'
-    config += 'libraries.zlib = { headers = ["zlib.h"], files = ["z"] }'
-    output = matrix(config, TREE | {"z.cc": "#include <zlib.h>\n"})
-    assert "matches no job" in output.err and "z.cc:1: warning: no job installs zlib" in output.err
+    config += 'libraries.zstd = { headers = ["zstd.h"], files = ["zstd"] }'
+    output = matrix(config, TREE | {"z.cc": "#include <zstd.h>\n"})
+    assert "matches no job" in output.err and "z.cc:1: warning: no job installs zstd" in output.err
     assert len(json.loads(output.out)["include"]) == 3
 
 

@@ -1,7 +1,8 @@
 import pytest
-from trees import KERNEL, MAIN, load, sources, targets
+from trees import KERNEL, MAIN, command, load, sources, targets
 
 from hipgen.errors import InputError
+from hipgen.summary import summarise
 
 LAUNCH = {"launch.h": "void launch(int);\n", "launch.cu": '#include "launch.h"\nvoid launch(int) {}\n'}
 CALLER = '#include "launch.h"\nint main() { launch(1); }\n'
@@ -255,3 +256,71 @@ def test_wrong_targets_are_refused(tmp_path, config, message):
     files = {"hipgen.toml": f'name = "demo"\n{config}\n', "x.cc": MAIN, "y.cc": MAIN, "l.cc": ""}
     with pytest.raises(InputError, match=message):
         targets(tmp_path, files)
+
+
+MODULE = '#include "launch.h"\nPYBIND11_MODULE(m, m) {\n%s\n}\n'
+
+
+@pytest.mark.parametrize(
+    ("body", "on_cpu"),
+    [
+        ('m.def("launch", &launch);', False),
+        ('#if OTHER\n#else\nm.def("launch", launch);\n#endif', False),
+        ('#ifdef USE_CUDA\nm.def("launch", &launch);\n#endif', True),
+        ('m.def("launch", [] {});', True),
+    ],
+)
+def test_a_module_that_binds_a_gpu_function_has_no_cpu_variant(tmp_path, body, on_cpu):
+    assert ("demo.python.m" in targets(tmp_path, {**LAUNCH, "python/m.cc": MODULE % body})) == on_cpu
+
+
+def test_a_test_runner_also_serves_the_folders_below_it(tmp_path):
+    runner = GTEST + "int main() { return RUN_ALL_TESTS(); }\n"
+    found = sources(tmp_path, {"tests/gpu/a.cc": CASE, "tests/main.cc": runner})
+    assert found == {"demo.tests.gpu.a": ["tests/gpu/a.cc", "tests/main.cc"]}
+
+
+FOREIGN = {
+    "core.cc": "",
+    "matlab/help.h": "#include <mex.h>\n",
+    "matlab/gate.cc": '#include "help.h"\n',
+    "maybe.cc": "#ifdef MATLAB_MEX_FILE\n#include <mex.h>\n#endif\n",
+    "cmake/check.cu": MAIN,
+}
+
+
+def test_what_another_tool_builds_stays_out_of_the_library(tmp_path):
+    assert sources(tmp_path, FOREIGN) == {"demo": ["core.cc", "maybe.cc"]}
+    assert "  left out matlab/gate.cc: another tool builds it, as an extension of MATLAB" in summarise(
+        load(tmp_path, {})
+    )
+
+
+@pytest.mark.parametrize(
+    "config", ['libraries.matlab.headers = ["mex.h"]', 'targets.gate.sources = ["matlab/"]']
+)
+def test_the_settings_take_a_foreign_source_back(tmp_path, config):
+    found = sources(tmp_path, {**FOREIGN, "hipgen.toml": config})
+    assert any("matlab/gate.cc" in paths for paths in found.values())
+
+
+@pytest.mark.parametrize(
+    ("header", "others"), [("include/k.cuh", {}), ("src/k.cuh", {}), ("demo/k.cuh", {"apps/a.cc": MAIN})]
+)
+def test_gpu_headers_alone_are_a_library_for_each_backend(tmp_path, header, others):
+    found = targets(tmp_path, {header: KERNEL, **others})
+    assert [name for name in found if "apps" not in name] == ["demo", "demo_cuda", "demo_hip"]
+    assert (found["demo_hip"].sources, found["demo_hip"].interface.headers) == ((), (header,))
+
+
+def test_the_report_reads_a_library_of_headers(tmp_path, capsys):
+    ptx = '__global__ void f(int* x) { asm("ldmatrix.sync.aligned.x1.b16 {%0};" : "=r"(*x)); }\n'
+    load(tmp_path, {"k.cuh": ptx})
+    printed = command(capsys, "report", tmp_path, status=1).out
+    assert "k.cuh:1: error" in printed and "rocm.exclude" not in printed
+
+
+@pytest.mark.parametrize(("config", "required"), [("", True), ('include_dirs = ["/opt/eigen"]', False)])
+def test_a_third_party_library_is_required_unless_a_folder_may_supply_it(tmp_path, config, required):
+    found = targets(tmp_path, {"hipgen.toml": f'name = "demo"\n{config}', "a.cc": "#include <Eigen/Dense>\n"})
+    assert [need[:2] for need in found["demo"].needs] == [("eigen", required)]
