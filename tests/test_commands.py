@@ -107,7 +107,7 @@ def test_what_only_the_old_build_knew_is_pointed_out(tmp_path, capsys):
     text = '#include "stdio.h"\n#include "cuda.h"\n#include "config.h"\n#ifdef USE_CUDA\n#endif\n'
     switch, header = command(capsys, "configure", make_tree(tmp_path, {"x.cu": text})).err.splitlines()
     assert switch.startswith("x.cu: warning: nothing defines USE_CUDA")
-    assert header.startswith("x.cu:3: note: the tree does not have config.h;")
+    assert header.startswith("x.cu:3: note: neither the tree nor a library that hipgen knows has config.h;")
     make_tree(tmp_path, {"config.h": "", "hipgen.toml": '[cuda]\ndefines = ["USE_CUDA"]'})
     assert command(capsys, "configure", tmp_path).err == ""
 

@@ -10,11 +10,13 @@ from pathlib import Path
 from hipgen import architectures, executables, layout, write
 from hipgen.architectures import Architecture
 from hipgen.commands.configure import configure
+from hipgen.diagnostics import emit
 from hipgen.errors import InputError
 from hipgen.presets import PRESETS, Preset
 from hipgen.settings.checks import NOT_FOR_NVCC, NOT_IN_A_PATH
 from hipgen.settings.model import GPU_BACKENDS
 
+_BUILD_FAILED = "the build failed"
 _ARCH_WAS_GIVEN = "CMakeFiles/hipgen-arch-was-given"  # --arch holds for one run, unlike a CMake variable
 
 
@@ -38,10 +40,20 @@ def run(arguments: Namespace) -> int:
         print(f"\n== {name} ==", flush=True)
         succeeded, results[name] = _build(root, PRESETS[name], wanted, arguments)
         failed |= not succeeded
-    print()
+    print(flush=True)
+    if any(result.startswith(_BUILD_FAILED) for result in results.values()):
+        _repeat_hints(root)
     for name in sorted(results, key=list(PRESETS).index):
         print(f"{name}: {results[name]}")
     return 1 if failed else 0
+
+
+def _repeat_hints(root: Path) -> None:
+    """A likely cause would otherwise be far above, before all the compilers' output."""
+    from hipgen.hints import all_hints
+    from hipgen.project import load
+
+    emit(all_hints(load(root)))
 
 
 def _refuse_unused(wanted: list[Architecture], backends: list[str]) -> None:
@@ -89,7 +101,7 @@ def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Na
         )
     if not is_built:
         advice = "; 'hipgen report' lists what cannot port" if preset.backend == "rocm" else ""
-        return False, f"the build failed{advice}"
+        return False, _BUILD_FAILED + advice
     return tests_pass, f"built in {os.path.relpath(folder)}" + ("" if tests_pass else ", but tests failed")
 
 

@@ -19,5 +19,5 @@ def run(arguments: Namespace) -> int:
             message = "the project has settings here already, so nothing was written"
             raise InputError(message, code="config-exists", remedy="edit them", path=existing)
         write.apply(root, [Change(layout.CONFIG, None, starter(load(root)).encode())])
-    print(f"Wrote {layout.CONFIG}. Take from its comments what suits the project, then run 'hipgen build'.")
+    print(f"Wrote {layout.CONFIG}. Check it, take from its comments what suits you, then run 'hipgen build'.")
     return 0

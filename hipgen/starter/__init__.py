@@ -1,4 +1,4 @@
-"""A first `hipgen.toml`. Only the name is set; all else is a comment that says what the tree suggests."""
+"""A first `hipgen.toml`. It sets what the tree leaves no doubt about, and suggests the rest in comments."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ import json
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from hipgen.matrix.toolkits import toolkit
 from hipgen.project import Project
 from hipgen.report.make import make_report
 from hipgen.settings.model import BACKENDS, Backend
+from hipgen.starter.old_build import Passed, passed_macros
 from hipgen.starter.switches import Switch, for_backend, switches
 from hipgen.starter.vendored import unused_vendored
 from hipgen.summary import count, some
@@ -22,16 +24,18 @@ _MOST_EXCLUSIONS = 3
 
 
 def starter(project: Project) -> str:
-    found = switches(project)
+    found, passed = switches(project), passed_macros(project)
+    names = {switch.macro for switch in found}
     paragraphs = [
         [
             *_prose("Settings of hipgen. All are optional; remove the '#' before one to use it."),
             f"name = {_string(project.settings.name)}",
         ],
         *_vendored(project),
+        *_macros([each for each in passed if each.macro not in names]),
     ]
     for backend in BACKENDS:
-        lines = [*_architectures(project, backend), *_switches(for_backend(found, backend))]
+        lines = [*_architectures(project, backend), *_switches(for_backend(found, backend), passed)]
         if lines:
             paragraphs.append([f"[{backend}]", *lines])
     paragraphs += [*_blocked(project), *_libraries(project)]
@@ -53,12 +57,35 @@ def _architectures(project: Project, backend: Backend) -> Iterator[str]:
         yield from _list("architectures", names)
 
 
-def _switches(found: Sequence[Switch]) -> Iterator[str]:
+def _macros(passed: Sequence[Passed]) -> Iterator[list[str]]:
+    def listed(some_of_them: Sequence[Passed]) -> str:
+        shown = (f"{each.define or each.macro} ({each.path}:{each.line})" for each in some_of_them)
+        return ", ".join(islice(shown, _MOST_PATHS))
+
+    needed = [each for each in passed if each.needed_by and each.define]
+    lines = []
+    if needed:
+        lines += _prose(f"The sources use what your old build passes: {listed(needed)}.")
+        lines += _list("defines", (each.define for each in needed), is_set=True)
+    if valueless := [each for each in passed if each.needed_by and not each.define]:
+        lines += _prose(f"Add to 'defines', with the value that your old build gives: {listed(valueless)}.")
+    if optional := [each for each in passed if not each.needed_by]:
+        lines += _prose(f"The sources test what your old build may pass: {listed(optional)}.")
+    if lines:
+        yield lines
+
+
+def _switches(found: Sequence[Switch], passed: Sequence[Passed]) -> Iterator[str]:
+    """A backend's only switch is set, and so is the only one of several that the old build passes."""
     if found:
         shown = found[:_MOST_SWITCHES]
         tested = ", ".join(f"{switch.macro} ({count(switch.files, 'file')})" for switch in shown)
-        yield from _prose(f"Tested, but defined nowhere in the tree: {tested}.")
-        yield from _list("defines", (f"{switch.macro}=1" for switch in shown))
+        yield from _prose(f"Tested, but not defined for the whole tree: {tested}.")
+        sure = [switch for switch in shown if any(each.macro == switch.macro for each in passed)] or shown
+        is_set = len(sure) == 1
+        yield from _list(
+            "defines", (f"{each.macro}=1" for each in (sure if is_set else shown)), is_set=is_set
+        )
 
 
 def _blocked(project: Project) -> Iterator[list[str]]:
@@ -87,6 +114,7 @@ def _libraries(project: Project) -> Iterator[list[str]]:
         library
         for library in libraries
         if library.files and "cpu" not in library.backends and library.key not in twins
+        if library.key != "cuda_driver"  # its header is included out of habit, all over a tree
     ]
     if separate:
         titles = ", ".join(library.title for library in separate)
@@ -112,10 +140,11 @@ def _pattern(path: str) -> str:
     return "/" + re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", path)
 
 
-def _list(key: str, values: Iterable[str]) -> list[str]:
+def _list(key: str, values: Iterable[str], *, is_set: bool = False) -> list[str]:
     items = [_string(value) for value in values]
-    line = f"# {key} = [{', '.join(items)}]"
-    return [line] if len(line) <= _WIDTH else [f"# {key} = [", *(f"#   {item}," for item in items), "# ]"]
+    line = f"{key} = [{', '.join(items)}]"
+    lines = [line] if len(line) + 2 <= _WIDTH else [f"{key} = [", *(f"  {item}," for item in items), "]"]
+    return lines if is_set else [f"# {line}" for line in lines]
 
 
 def _string(text: str) -> str:

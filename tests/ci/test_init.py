@@ -75,3 +75,38 @@ def test_existing_settings_are_never_overwritten(tmp_path, files, capsys):
     assert main(["init", str(tmp_path)]) == 2
     assert "[config-exists]" in capsys.readouterr().err
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("CMakeLists.txt", 'set(TILE "16")\nset(CMAKE_CXX_FLAGS "-O2 -DTILE=${TILE} -DTRACE") # -DOTHER=1\n'),
+        ("CMakeLists.txt", "target_compile_definitions(a PRIVATE TILE=16\n $<$<CONFIG:Debug>:TRACE>)\n"),
+        ("src/Makefile", "SIZE ?= 16\nCFLAGS += -DTILE=$(SIZE) -DTRACE -DUNUSED=2\n"),
+        ("setup.py", 'Extension(define_macros=[("TILE", "16"), ("TRACE", None)])\n'),
+    ],
+)
+def test_it_sets_the_macros_that_the_sources_need_from_the_old_build(tmp_path, name, text):
+    written = init(tmp_path, {name: text, "a.cc": "int a[TILE + OTHER];\n#ifdef TRACE\n#endif\n"})
+    assert settings.load(tmp_path).settings.defines == ("TILE=16",)
+    assert "may pass: TRACE" in written and "UNUSED" not in written
+
+
+def test_it_guesses_no_value(tmp_path):
+    makefile = "N = 1\nN = 2\nCFLAGS = -DTILE=$(N) -DWHO=$(shell whoami)\n"
+    written = init(tmp_path, {"Makefile": makefile, "a.cc": "int a[TILE + WHO];\n"})
+    assert settings.load(tmp_path).settings.defines == ()
+    assert "TILE (Makefile:3), WHO (Makefile:3)" in written
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.cc": "#if USE_CUDA\n#endif\n"},
+        {"a.cc": "#if USE_CUDA || HAVE_GPU\n#endif\n", "Makefile": "CFLAGS = -DUSE_CUDA\n"},
+    ],
+)
+def test_it_sets_a_switch_that_leaves_no_doubt(tmp_path, files):
+    init(tmp_path, files)
+    found = settings.load(tmp_path).settings
+    assert (found.defines, found.cuda.defines, found.rocm.defines) == ((), ("USE_CUDA=1",), ("USE_CUDA=1",))

@@ -1,0 +1,79 @@
+"""What hipgen says of the things that only an old build supplied."""
+
+import pytest
+from support import hipgen, make_tree
+from trees import KERNEL, MAIN, command, load
+
+from hipgen.hints import all_hints
+
+GUARDED = "#ifdef %s\n#include %s\n#endif\n"
+MODULE = "PYBIND11_MODULE(MODULE_NAME, m) {}\n"
+TILE = {"Makefile": "CFLAGS = -DTILE=8\n", "main.cc": "int a[TILE];\n" + MAIN}
+
+
+def codes(root, files):
+    return [hint.code for hint in all_hints(load(root, files))]
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({"a.cc": GUARDED % ("GPU", "<cublas_v2.h>")}, "unset-switch"),
+        ({"a.cc": GUARDED % ("DEMO_CUDA", '"cuda/k.h"'), "cuda/k.h": ""}, "unset-switch"),
+        ({"a.cc": "#if USE_CUDA\n#endif\n", "k.cu": "#define USE_CUDA\n"}, "unset-switch"),
+        ({"m.cc": MODULE}, "unset-macro"),
+        (TILE, "unset-macro"),
+        ({"a.cc": "#include <demo/config.h>\n", "cmake/config.h.in": ""}, "generated-header"),
+        ({"a.cc": "#include <tiffio.h>\n"}, "header-not-in-tree"),
+        ({"a.cc": '#include "version.h"\n'}, "header-not-in-tree"),
+        ({"a.cc": "", "m.pyx": ""}, "cython"),
+    ],
+)
+def test_it_is_noticed(tmp_path, files, code):
+    assert codes(tmp_path, files) == [code]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.cc": "#if KIND == KIND_CUDA\n#endif\n"},
+        {"a.cc": '#include "on.h"\n#if USE_CUDA\n#endif\n', "on.h": "#define USE_CUDA 1\n"},
+        {"m.cc": MODULE, "hipgen.toml": 'defines = ["MODULE_NAME=m"]'},
+        {**TILE, "hipgen.toml": 'defines = ["TILE=4"]'},
+        {**TILE, "tile.h": "#ifndef TILE\n#define TILE 4\n#endif\n"},
+        {"a.cc": "#include <x86intrin.h>\n#include <stdfloat>\n#include <zlib.h>\n#include <sys/mman.h>\n"},
+        {"a.cc": GUARDED % ("X", "<tiffio.h>")},
+        {"m.c": "", "m.pyx": ""},
+    ],
+)
+def test_there_is_nothing_to_say(tmp_path, files):
+    assert codes(tmp_path, files) == []
+
+
+def test_the_report_names_a_missing_headers_template_and_its_blanks(tmp_path, capsys):
+    files = {
+        "src/a.cu": "#include <demo/config.h>\n",
+        "other/config.h.in": "",
+        "src/demo/config.h.in": "#define V @VERSION@\n#cmakedefine01 CHECKS\n",
+    }
+    said = command(capsys, "report", make_tree(tmp_path, files)).err
+    assert "src/a.cu:1: warning" in said and "from src/demo/config.h.in" in said
+    assert "fill in VERSION, CHECKS" in said
+
+
+def test_a_cuda_header_outside_the_tree_is_not_translated(tmp_path):
+    make_tree(tmp_path, {"other/plain.h": "", "other/gpu.h": "auto e = cudaSuccess;\n"})
+    files = {
+        "hipgen.toml": 'include_dirs = ["../other"]',
+        "k.cu": "#include <plain.h>\n#include <gpu.h>\n" + KERNEL,
+    }
+    found = all_hints(load(tmp_path / "demo", files))
+    assert [(hint.code, hint.line) for hint in found] == [("outside-include", 2)]
+
+
+@pytest.mark.cxx
+def test_a_failed_build_ends_with_its_likely_cause_and_init_removes_that(tmp_path):
+    failed = hipgen("build", "--backend", "cpu", cwd=make_tree(tmp_path, TILE), status=1)
+    assert 'add defines = ["TILE=8"]' in failed.stderr
+    hipgen("init", cwd=tmp_path)
+    hipgen("build", "--backend", "cpu", cwd=tmp_path)
