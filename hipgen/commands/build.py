@@ -93,7 +93,7 @@ def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Na
         write.remove(folder, [_ARCH_WAS_GIVEN])
     if not is_configured:
         return False, "CMake could not configure it; 'hipgen doctor' may say why"
-    is_built = _run(_build_command(folder, arguments))
+    is_built, lacking = _compile(root, folder, preset, arguments)
     tests_pass = True
     if arguments.test and (is_built or arguments.keep_going):
         tests_pass = _run(
@@ -101,8 +101,17 @@ def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Na
         )
     if not is_built:
         advice = "; 'hipgen report' lists what cannot port" if preset.backend == "rocm" else ""
-        return False, _BUILD_FAILED + advice
+        return False, _BUILD_FAILED + (lacking and f", and {lacking}") + advice
     return tests_pass, f"built in {os.path.relpath(folder)}" + ("" if tests_pass else ", but tests failed")
+
+
+def _compile(root: Path, folder: Path, preset: Preset, arguments: Namespace) -> tuple[bool, str]:
+    command = _build_command(folder, arguments)
+    if arguments.keep_going and (folder / "build.ninja").exists():
+        from hipgen.commands.keep_going import build_all_that_can_be
+
+        return build_all_that_can_be(command, root, folder, preset.backend)
+    return _run(command), ""
 
 
 def _variables(preset: Preset, wanted: list[Architecture], arguments: Namespace) -> dict[str, str]:

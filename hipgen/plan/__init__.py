@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hipgen.diagnostics import Diagnostic
 from hipgen.libraries import Catalog
@@ -24,7 +24,8 @@ from hipgen.settings import Config
 from hipgen.settings.model import BACKENDS
 
 
-def plan(scan: Scan, config: Config, catalog: Catalog) -> Plan:
+def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] = ()) -> Plan:
+    """`failed` sources are left out, and so are their callers."""
     settings = config.settings
     symbols = Symbols(scan.tree, [path for path, file in scan.files.items() if file.role != "header"])
     usage = Usage(scan.tree, catalog)
@@ -33,7 +34,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog) -> Plan:
     mainless = [group for group in grouping.groups if _cannot_start(group, scan, usage, catalog)]
     groups = {group.name: group for group in grouping.groups if group not in mainless}
     links = dependencies(grouping, scan, config, symbols)
-    foreign = foreign_sources(groups.values(), scan.tree, catalog)
+    foreign = foreign_sources(groups.values(), scan.tree, catalog) | dict.fromkeys(failed, "it failed")
     available = {
         backend: Availability(
             backend, list(groups.values()), scan, settings, catalog, usage, symbols, foreign

@@ -28,6 +28,7 @@ macro(hipgen_project name)
     enable_testing()
   endif()
   _hipgen_start_project(${name} ${ARGN})
+  _hipgen_read_skip_list()
 endmacro()
 
 function(_hipgen_start_project name)

@@ -71,6 +71,25 @@ def test_keep_going_builds_the_other_programs(tmp_path):
     run(tmp_path / "build/cpu/bin/z/main", cwd=tmp_path)
 
 
+def test_keep_going_links_the_programs_that_do_without_a_failed_library_source(tmp_path):
+    files = {
+        "lib/bad one.cc": "int bad() { return broken; }\n",
+        "lib/caller.cc": "int bad();\nint caller() { return bad(); }\n",
+        "lib/good.cc": '#include <cstdio>\nint early = printf("early ");\nint good() { return 1; }\n',
+        "apps/needs.cc": prints("caller()", "int caller();\n"),
+        "apps/fine.cc": prints("good()", "int good();\n"),
+    }
+    root, build = make_tree(tmp_path / "a b", files), ("build", "--backend", "cpu", "--keep-going")
+    said = hipgen(*build, cwd=root, status=1).stdout
+    assert said.endswith("the build failed, and what was linked lacks lib/bad one.cc, lib/caller.cc\n")
+    assert said.count("FAILED") == 1
+    assert run(root / "build/cpu/bin/apps/fine", cwd=root).stdout == "early 1"
+    run("cmake", "--build", "build/cpu", cwd=root, status=1)
+
+    hipgen(*build, cwd=make_tree(root, {"lib/bad one.cc": "int bad() { return 2; }\n"}))
+    assert run(root / "build/cpu/bin/apps/needs", cwd=root).stdout == "early 2"
+
+
 TEXT_CONFIG = r"""
 name = "demo"
 defines = ['GREETING="a, b > c & \\ d"', "SOURCES"]
