@@ -20,12 +20,9 @@ from hipgen.translate.text import (
     statement_before,
 )
 
+_TEMPLATES = (b"min", b"max")
+_OWN_TEMPLATE = re.compile(rb"(m(?:in|ax)) ?\((?:const )?\w+[ &]+\w+,")
 _PREFERRED = b"HIPGEN_PREFERRED"
-_ADDRESSES = re.compile(
-    rb"CUdeviceptr\b[\s*&>]*(?:const\s+)?(\w+(?:\s*(?:=[^,;(){}]*)?,\s*\w+(?=\s*[=,;])){0,20})"
-)
-_DECLARATOR = re.compile(rb"(?:\A|,)\s*(\w+)")
-_ADDITION = re.compile(rb"(?:\[[^\[\]]*\])?\s*(?:\+(?!\+)=?)")
 _FAILURE = re.compile(rb"cudaError[A-Z]|(?:CUDA|NVRTC)_ERROR_|CU[A-Z]+_STATUS_|CUFFT_\w+_ERROR\Z")
 _EQUALITY = (b"==", b"!=")
 _STATUS = re.compile(rb"\b(?:CUresult|cudaError_t)\b")
@@ -38,9 +35,15 @@ def own_overloads(source: Source, names: Set[bytes]) -> Iterator[Edit]:
         if next_token(source.code, word.end) != b"(" or not may_declare(source.code, word):
             continue
         specifiers = statement_before(source.statements, word.start)
-        is_plain = b"template" not in specifiers and _PREFERRED not in specifiers
-        if b"__device__" in specifiers and is_plain and source.blocks.around(word.start).kind == "global":
+        # HIP's min and max are templates, and only a template collides with one.
+        collides = (b"template" in specifiers) == (word.text in _TEMPLATES) and _PREFERRED not in specifiers
+        if b"__device__" in specifiers and collides and source.blocks.around(word.start).kind == "global":
             yield Edit(word.start, word.end, _PREFERRED + b" " + word.text)
+
+
+def own_templates(code: bytes) -> Set[bytes]:
+    """A quick look, since nearly every use of these names is a call."""
+    return frozenset(_OWN_TEMPLATE.findall(code))
 
 
 def status_overloads(source: Source, words: Sequence[Word]) -> Iterator[Edit]:
@@ -60,16 +63,6 @@ def status_overloads(source: Source, words: Sequence[Word]) -> Iterator[Edit]:
             for word in parameters:
                 if word.text == b"CUresult":
                     yield Edit(word.start, word.end, b"HIPGEN_DRIVER_STATUS")
-
-
-def address_arithmetic(source: Source) -> Iterator[Edit]:
-    """Lets a variable declared as CUdeviceptr be added to, though it becomes a void*."""
-    code = source.code
-    names = {name for declarators in _ADDRESSES.findall(code) for name in _DECLARATOR.findall(declarators)}
-    for word in find_words(code, names):
-        if addition := _ADDITION.match(code, word.end, word.end + NEAR):
-            last = addition.end() - 1
-            yield Edit(last, last + 1, code[last : last + 1] + b" HIPGEN_BYTES +")
 
 
 def is_label(code: bytes, word: Word) -> bool:

@@ -68,6 +68,8 @@ def _declared(source: Source, word: Word) -> Definition | None:
     following = next_token(code, word.end)
     if len(before(source.code, word.start)) != len(before(code, word.start)):
         return None  # what looks like its type stands in another branch of an #if
+    if following != next_token(source.code, word.end):
+        return None  # and so does what follows it
     if lead.count(b"(") > lead.count(b")"):
         close = closing_parenthesis(code, word.end)
         if close is None or following == b"(" or word.text.endswith(b"_t"):

@@ -1,4 +1,4 @@
-"""Joins the chevrons of a kernel launch: nvcc accepts `<< <` and `>> >`, and clang does not."""
+"""Kernel launches: nvcc accepts `<< <`, `>> >` and a size in braces, and clang does not."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from hipgen.translate.source import Source
 from hipgen.translate.text import FAR, Edit, before, last_word
 
 _OPENING = re.compile(rb"<\s*<\s*<")
+_BRACE = re.compile(rb"[<,]\s*\{")
 _INSIDE = re.compile(rb"[(){};]|>\s*>\s*>(?=\s*\()")
 
 
@@ -25,6 +26,14 @@ def chevron_edits(source: Source) -> Iterator[Edit]:
             yield Edit(*opening.span(), b"<<<" + _between(source, opening))
         if closing[0] != b">>>":
             yield Edit(*closing.span(), _between(source, closing) + b">>>")
+        yield from _braced_sizes(code, opening.end(), closing.start())
+
+
+def _braced_sizes(code: bytes, start: int, end: int) -> Iterator[Edit]:
+    for brace in _BRACE.finditer(code, start - 1, end):
+        lead = code[start : brace.end() - 1]
+        if lead.count(b"(") + lead.count(b"{") == lead.count(b")") + lead.count(b"}"):
+            yield Edit(brace.end() - 1, brace.end(), b"dim3{")
 
 
 def _closing(code: bytes, start: int) -> re.Match[bytes] | None:

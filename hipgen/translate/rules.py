@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 from hipgen.resources import DATA
@@ -25,12 +26,21 @@ def load_rules() -> Mapping[str, Rule]:
         rows = [line.split("\t") for line in lines if line.strip() and not line.startswith("#")]
         for row in rows[1:]:
             name, becomes, topic = [*row, "", ""][:3]
-            rules[name] = Rule(becomes, topic)
+            for each in _expanded(name):
+                rules[each] = Rule(
+                    becomes.replace("*", each.rpartition("::")[2]) if "::" in name else becomes, topic
+                )
     return rules
+
+
+def _expanded(pattern: str) -> Iterator[str]:
+    """`a{b,c}` stands for `ab` and `ac`."""
+    parts = pattern.replace("}", "{").split("{")
+    return map("".join, product(*(part.split(",") for part in parts)))
 
 
 @cache
 def load_list(name: str) -> frozenset[bytes]:
     """The identifiers in `data/compat/NAME.txt`."""
-    lines = (DATA / "compat" / f"{name}.txt").read_bytes().splitlines()
-    return frozenset(line for line in lines if line and not line.startswith(b"#"))
+    lines = (DATA / "compat" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(each.encode() for line in lines if line and line[0] != "#" for each in _expanded(line))

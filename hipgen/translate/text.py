@@ -18,6 +18,7 @@ _FEW_WORDS = 40  # up to here one search a word is faster than a pass over all t
 _LAST_WORD = re.compile(rb"\w*")
 _NEXT_TOKEN = re.compile(rb"\s*(\w+|::|==|##|.?)")
 _PARENTHESIS = re.compile(rb"[()]")
+_LIST_MARK = re.compile(rb"[()\[\]{},;]")
 
 
 class Word(NamedTuple):
@@ -87,6 +88,32 @@ def closing_parenthesis(code: bytes, offset: int) -> int | None:
         if depth == 0:
             return match.end()
     return None
+
+
+def items(code: bytes, opening: int) -> tuple[list[tuple[int, int]], int]:
+    """The ranges of the values in the braces at `opening`, and where they end. Empty, if it is no list."""
+    found, depth, start = [], 0, opening + 1
+    for mark in _LIST_MARK.finditer(code, start):
+        if mark[0] == b";":
+            return [], mark.start()
+        if mark[0] in b"([{":
+            depth += 1
+        elif depth:
+            depth -= mark[0] != b","
+        else:
+            text = code[start : mark.start()]
+            if value := text.strip():
+                start += len(text) - len(text.lstrip())
+                found.append((start, start + len(value)))
+            start = mark.end()
+            if mark[0] != b",":
+                return found, start
+    return [], len(code)
+
+
+def wrapped(start: int, end: int, opening: bytes) -> tuple[Edit, Edit]:
+    """Makes a range the last argument of a call, and leaves its text to other edits."""
+    return Edit(start, start, opening), Edit(end, end, b")")
 
 
 def apply(source: bytes, edits: Iterable[Edit]) -> bytes:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from hipgen import lexer
 from hipgen.names import NameTable
 from hipgen.translate import (
+    addresses,
     collisions,
+    dialect,
     guards,
     includes,
     launches,
@@ -38,12 +40,16 @@ class _Draft:
 
     def __init__(self) -> None:
         self.edits: dict[int, Edit] = {}
+        self.insertions: list[Edit] = []
         self.topics: set[str] = set()
         self.unportable: list[int] = []
 
     def add(self, edits: Iterable[Edit], topic: str = "") -> None:
         for edit in edits:
-            self.edits.setdefault(edit.start, edit)
+            if edit.start == edit.end:
+                self.insertions.append(edit)
+            else:
+                self.edits.setdefault(edit.start, edit)
             self.topics.add(topic)
 
 
@@ -58,10 +64,18 @@ class Translator:
         self._members = qualified.members(words.qualified)
         self._overloadable = load_list("own_overloads")
         self._unportable = load_list("unportable")
+        self._opaque = frozenset(
+            name.encode() for name, rule in self._rules.items() if rule.becomes == "void"
+        )
         # What it renames or knows to have no twin. Other names only call for a topic.
         self.known_names = words.without_twin.union(words.renames)
         self._triggers = self.known_names.union(
-            self._overloadable, self._unportable, ptx.ASM_WORDS, vectors.TYPES, {b"__has_include"}
+            self._overloadable,
+            self._unportable,
+            ptx.ASM_WORDS,
+            vectors.TYPES,
+            dialect.EXECUTION_SPACES,
+            {b"__has_include"},
         )
         self.telling_words = self._triggers.union(qualifier[0] for qualifier in self._members)
         self._of_interest = self._triggers.union(words.topics, pasting.BARE_PREFIXES)
@@ -114,7 +128,7 @@ class Translator:
         draft.topics.discard("")
         if self._native_warps and draft.topics:
             draft.topics.add(NATIVE_WARPS)
-        return Translation(apply(source, draft.edits.values()), frozenset(draft.topics))
+        return Translation(apply(source, [*draft.edits.values(), *draft.insertions]), frozenset(draft.topics))
 
     def _rename_includes(self, draft: _Draft, found: Iterable[includes.Include], own: Set[str]) -> None:
         for start, end, spelling in found:
@@ -141,10 +155,20 @@ class Translator:
         return self._prefixes[prefix]
 
     def _adapt_device_code(self, draft: _Draft, file: Source, hits: frozenset[bytes]) -> None:
-        draft.add(collisions.own_overloads(file, hits & self._overloadable), "own_overloads")
+        if b"__device__" in hits:
+            own = hits & self._overloadable
+            if b"min" in hits or b"max" in hits:
+                own |= collisions.own_templates(file.code)
+            draft.add(collisions.own_overloads(file, own), "own_overloads")
+        if not hits.isdisjoint(dialect.EXECUTION_SPACES):
+            draft.add(dialect.stray_pragmas(file.code))
         if vector_types := hits & vectors.TYPES:
-            draft.add(vectors.initializer_edits(file, vector_types))
-            draft.topics.update(vectors.operator_topics(file, vector_types))
+            uses = find_words(file.code, vector_types)
+            for edit in vectors.initializer_edits(file, uses):
+                draft.add([edit], "vector_braces" if edit.text.startswith(vectors.BRACED) else "")
+            draft.add(vectors.zero_assignments(file, uses))
+            draft.add(dialect.struct_keywords(file, uses), "vector_types")
+            draft.topics.update(vectors.topics(file, vector_types))
         for statement in ptx.assembly(file, hits & ptx.ASM_WORDS, self._rules):
             if statement.edit:
                 draft.add([statement.edit], "ptx")
@@ -162,7 +186,11 @@ class Translator:
         if b"CUresult" in hits and b"cudaError_t" in hits:
             draft.add(collisions.status_overloads(file, toolkits), "driver_status")
         if b"CUdeviceptr" in hits and any(word.text == b"CUdeviceptr" for word in toolkits):
-            draft.add(collisions.address_arithmetic(file), "address")
+            draft.add(addresses.address_edits(file), "address")
+        if b"curandState" in file.code:
+            draft.add(dialect.generator_states(file, toolkits), "storage")
+        if opaque := hits & self._opaque:
+            draft.add(dialect.struct_keywords(file, [word for word in toolkits if word.text in opaque]))
         if renaming.LAUNCH_BOUNDS in hits:
             draft.add(renaming.misplaced_attributes(file, toolkits))
 

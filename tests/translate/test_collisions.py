@@ -26,6 +26,46 @@ import pytest
             "__device__ float atomicMin(float* p, float v) { return atomicMin(q, 1); }",
             "__device__ float HIPGEN_PREFERRED atomicMin(float* p, float v) { return atomicMin(q, 1); }",
         ),
+        (
+            "CUdeviceptr a = n; size_t u = a; f(a - 4, (a % 8), a->x, static_cast<CUdeviceptr>(u));",
+            "hipDeviceptr_t a = (hipDeviceptr_t)(n); size_t u = HIPGEN_INTEGER_OF(a); "
+            "f(a - HIPGEN_BYTES - 4, (HIPGEN_INTEGER_OF(a) % 8), a->x, "
+            "HIPGEN_ADDRESS_CAST<hipDeviceptr_t>(u));",
+        ),
+        (
+            "template <class T> __device__ T max(T a, T b); __device__ int2 max(int2 a, int2 b);",
+            "template <class T> __device__ T HIPGEN_PREFERRED max(T a, T b); "
+            "__device__ int2 max(int2 a, int2 b);",
+        ),
+        ("struct cublasContext; struct cublasContext* h;", "struct hipgen_undefined; void* h;"),
+        ("struct float2 a; struct float2 { float x, y; };", "float2 a; struct float2 { float x, y; };"),
+        ("k<<<{a, b}, f(1, {2})>>>({3});", "k<<<dim3{a, b}, f(1, {2})>>>({3});"),
+        (
+            "__device__ curandState all[N][2]; extern __shared__ curandState some[]; curandState one;",
+            "__device__ HIPGEN_STORAGE(hiprandState, all, [N][2]); "
+            "extern __shared__ hiprandState some[]; hiprandState one;",
+        ),
+        (
+            "__device__ void f() {\n#pragma unroll\nx = 1;\n#pragma unroll 2\nEACH(i) {}",
+            "__device__ void f() {\n#pragma hipgen_unroll\nx = 1;\n#pragma unroll 2\nEACH(i) {}",
+        ),
+        (
+            "float3 a{f(x, y)}, b = {x, y[0]};",
+            "float3 a{HIPGEN_BRACED(float3, 3, f(x, y))}, b = {x, y[0], 0};",
+        ),
+        ("int4 a = {.y = 1, .z = 2};", "int4 a = {0, 1, 2, 0};"),
+        (
+            "int2 a[] = {1, 2, 3}, b[] = {{1}, {2, 3}};",
+            "int2 a[] = {{1, 2}, {3, 0}}, b[] = {{1, 0}, {2, 3}};",
+        ),
+        (
+            "int2 f(int2* a) { a[1] = {0}; v = {0}; return {0}; }",
+            "int2 f(int2* a) { a[1] = {}; v = {0}; return {}; }",
+        ),
+        (
+            "auto f() -> int2 { BODY(x) } int3 a{g<1, 2>()};",
+            "auto f() -> int2 { BODY(x) } int3 a{g<1, 2>()};",
+        ),
     ],
 )
 def test_rewritten(hipify, source, expected):

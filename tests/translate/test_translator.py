@@ -23,7 +23,10 @@ from hipgen.translate import Translator, prelude
             "int3 a{1}, b, c = {x, y}; f(int2{1}, d{1});",
             "int3 a{1, 0, 0}, b, c = {x, y, 0}; f(int2{1, 0}, d{1});",
         ),
-        ("float2 sums[N] = { 0.f }; float2 copy{other};", "float2 sums[N] = {  }; float2 copy{other};"),
+        (
+            "float2 sums[N] = { 0.f }; float2 copy{other};",
+            "float2 sums[N] = {  }; float2 copy{HIPGEN_BRACED(float2, 2, other)};",
+        ),
         ("#define S(way) __shfl_##way##_sync", "#define S(way) hipgen_shfl_##way##_sync"),
         ("k<< <a, b>> >(x);", "k<<< a, b >>>(x);"),
         ("k < < < a, b >\n> > (x);", "k <<<   a, b \n >>> (x);"),

@@ -36,6 +36,20 @@ __device__ inline T atomic_add_as(T* address, Add add) {
 
 }  // namespace hipgen
 
+#define HIPGEN_FOR_LONG_LONG(name, builtin)                                                        \
+  HIPGEN_FALLBACK __device__ inline long long name(long long* address, long long value) {          \
+    return builtin(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);                    \
+  }                                                                                                \
+  HIPGEN_FALLBACK __device__ inline long long name##_system(long long* address, long long value) { \
+    return builtin(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);                   \
+  }
+HIPGEN_FOR_LONG_LONG(atomicMin, __hip_atomic_fetch_min)
+HIPGEN_FOR_LONG_LONG(atomicMax, __hip_atomic_fetch_max)
+HIPGEN_FOR_LONG_LONG(atomicAnd, __hip_atomic_fetch_and)
+HIPGEN_FOR_LONG_LONG(atomicOr, __hip_atomic_fetch_or)
+HIPGEN_FOR_LONG_LONG(atomicXor, __hip_atomic_fetch_xor)
+#undef HIPGEN_FOR_LONG_LONG
+
 // What is atomic for the device is atomic for a block.
 #define HIPGEN_FOR_A_BLOCK(name)                                                                \
   template <class... Arguments>                                                                 \
@@ -63,14 +77,6 @@ HIPGEN_FALLBACK __device__ inline unsigned atomicInc_system(unsigned* address, u
 HIPGEN_FALLBACK __device__ inline unsigned atomicDec_system(unsigned* address, unsigned limit) {
   return hipgen::atomic_update<__HIP_MEMORY_SCOPE_SYSTEM>(
       address, [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
-}
-
-HIPGEN_FALLBACK __device__ inline long long atomicMin(long long* address, long long value) {
-  return __hip_atomic_fetch_min(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
-}
-
-HIPGEN_FALLBACK __device__ inline long long atomicMax(long long* address, long long value) {
-  return __hip_atomic_fetch_max(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 
 HIPGEN_FALLBACK __device__ inline unsigned short atomicCAS(unsigned short* address, unsigned short expected,

@@ -5,6 +5,7 @@
 #include "platform.h"
 
 #define HIPGEN_IGNORED(...)
+#define HIPGEN_HINT
 
 #ifdef _WIN32
 #define HIPGEN_CALLBACK __stdcall
@@ -16,7 +17,7 @@
 
 namespace hipgen {
 
-constexpr int bound_threads(int threads, int = 0, int = 0) { return threads; }
+constexpr int bound_threads(int threads, int = 0, int = 0) { return threads ? threads : 1024; }
 
 /* HIP's second bound counts waves per SIMD unit, where CUDA's counts blocks per multiprocessor.
    A multiprocessor is taken to be four SIMD units, each of which holds at least eight waves. */

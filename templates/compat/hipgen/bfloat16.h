@@ -36,14 +36,6 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 
 #define HIPGEN_BFLOAT16 HIPGEN_FALLBACK HIPGEN_EVERYWHERE
 
-HIPGEN_BFLOAT16 __hip_bfloat16 __float2bfloat16_rn(float x) { return __float2bfloat16(x); }
-
-HIPGEN_BFLOAT16 __hip_bfloat16 __float2bfloat16_rz(float x) {
-  unsigned bits;
-  __builtin_memcpy(&bits, &x, sizeof bits);
-  return x != x ? __float2bfloat16(x) : __ushort_as_bfloat16(static_cast<unsigned short>(bits >> 16));
-}
-
 HIPGEN_BFLOAT16 __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) {
   return __halves2bfloat162(x, y);
 }
@@ -54,28 +46,20 @@ HIPGEN_BFLOAT16 __hip_bfloat162 __floats2bfloat162_rn(float x, float y) {
 
 HIPGEN_BFLOAT16 __hip_bfloat162 __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
 
-HIPGEN_BFLOAT16 __hip_bfloat16 __int2bfloat16_rn(int x) {
-  return __float2bfloat16(hipgen::float_rounded_to_odd(x));
-}
-
-HIPGEN_BFLOAT16 __hip_bfloat16 __uint2bfloat16_rn(unsigned x) {
-  return __float2bfloat16(hipgen::float_rounded_to_odd(x));
-}
-
 #undef HIPGEN_BFLOAT16
+
+#define HIPGEN_BFLOAT16_PARTS                                                                              \
+  __hip_bfloat16, __hip_bfloat162, __bfloat162float, __float2bfloat16, __halves2bfloat162, __low2bfloat16, \
+      __high2bfloat16
+
+HIPGEN_NARROW_CONVERSIONS(bfloat16, __hip_bfloat16, __bfloat162float, __float2bfloat16)
+HIPGEN_NARROW_COMPARISONS(HIPGEN_BFLOAT16_PARTS)
+HIPGEN_NARROW_PAIR_OPERATORS(__hip_bfloat162)
 
 #ifdef HIPGEN_AMD_COMPILER
 #include "half.h"
 
-HIPGEN_FALLBACK __device__ inline int __bfloat162int_rn(__hip_bfloat16 x) {
-  return __float2int_rn(__bfloat162float(x));
-}
-HIPGEN_FALLBACK __device__ inline int __bfloat162int_rz(__hip_bfloat16 x) {
-  return __float2int_rz(__bfloat162float(x));
-}
-
-HIPGEN_NARROW_FLOAT_FUNCTIONS(__hip_bfloat16, __hip_bfloat162, __bfloat162float, __float2bfloat16,
-                              __halves2bfloat162, __low2bfloat16, __high2bfloat16)
+HIPGEN_NARROW_ARITHMETIC(HIPGEN_BFLOAT16_PARTS)
 #endif
 
 #endif

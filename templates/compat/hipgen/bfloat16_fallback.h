@@ -7,7 +7,7 @@
 
 #include <type_traits>
 
-#include "narrow_float.h"
+#include "conversions.h"
 
 struct __hip_bfloat16_raw {
   unsigned short x;
@@ -59,6 +59,8 @@ struct alignas(4) __hip_bfloat162 {
 #define HIPRT_INF_BF16 __ushort_as_bfloat16(0x7f80)
 #define HIPRT_NAN_BF16 __ushort_as_bfloat16(0x7fff)
 #define HIPRT_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define HIPRT_MIN_DENORM_BF16 __ushort_as_bfloat16(0x0001)
+#define HIPRT_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
 #define HIPRT_ZERO_BF16 __ushort_as_bfloat16(0x0000)
 #define HIPRT_ONE_BF16 __ushort_as_bfloat16(0x3f80)
 
@@ -117,30 +119,6 @@ HIPGEN_EVERYWHERE HIPGEN_TWO __hfma2(HIPGEN_TWO a, HIPGEN_TWO b, HIPGEN_TWO c) {
   return {__hfma(a.x, b.x, c.x), __hfma(a.y, b.y, c.y)};
 }
 
-// `test` is on the floats `a` and `b`. Comparison operators come from the conversion to float.
-#define HIPGEN_COMPARISON(name, test)                                     \
-  HIPGEN_EVERYWHERE bool __h##name(HIPGEN_ONE x, HIPGEN_ONE y) {          \
-    const float a = x, b = y;                                             \
-    return test;                                                          \
-  }                                                                       \
-  HIPGEN_EVERYWHERE HIPGEN_TWO __h##name##2(HIPGEN_TWO a, HIPGEN_TWO b) { \
-    return {__h##name(a.x, b.x), __h##name(a.y, b.y)};                    \
-  }                                                                       \
-  HIPGEN_EVERYWHERE bool __hb##name##2(HIPGEN_TWO a, HIPGEN_TWO b) {      \
-    return __h##name(a.x, b.x) && __h##name(a.y, b.y);                    \
-  }
-HIPGEN_COMPARISON(eq, a == b)
-HIPGEN_COMPARISON(ne, a<b || a> b)
-HIPGEN_COMPARISON(lt, a < b)
-HIPGEN_COMPARISON(le, a <= b)
-HIPGEN_COMPARISON(gt, a > b)
-HIPGEN_COMPARISON(ge, a >= b)
-
-HIPGEN_EVERYWHERE bool __hisnan(HIPGEN_ONE a) { return (__bfloat16_as_ushort(a) & 0x7fff) > 0x7f80; }
-HIPGEN_EVERYWHERE int __hisinf(HIPGEN_ONE a) {
-  return (__bfloat16_as_ushort(a) == 0x7f80) - (__bfloat16_as_ushort(a) == 0xff80);
-}
-
 #define HIPGEN_FUNCTION(name, pair_name, value)     \
   HIPGEN_EVERYWHERE HIPGEN_ONE name(HIPGEN_ONE x) { \
     const float a = x;                              \
@@ -168,8 +146,18 @@ HIPGEN_FUNCTION(hrcp, h2rcp, 1.0f / a)
 HIPGEN_EVERYWHERE HIPGEN_ONE operator-(HIPGEN_ONE a) { return __hneg(a); }
 HIPGEN_EVERYWHERE HIPGEN_TWO operator-(HIPGEN_TWO a) { return __hneg2(a); }
 
+#define HIPGEN_STEP(sign, name)                                                                     \
+  HIPGEN_EVERYWHERE HIPGEN_ONE& operator sign(HIPGEN_ONE& a) { return a = name(a, HIPGEN_ONE(1)); } \
+  HIPGEN_EVERYWHERE HIPGEN_ONE operator sign(HIPGEN_ONE& a, int) {                                  \
+    const HIPGEN_ONE old = a;                                                                       \
+    sign a;                                                                                         \
+    return old;                                                                                     \
+  }
+HIPGEN_STEP(++, __hadd)
+HIPGEN_STEP(--, __hsub)
+
+#undef HIPGEN_STEP
 #undef HIPGEN_FUNCTION
-#undef HIPGEN_COMPARISON
 #undef HIPGEN_ARITHMETIC
 #undef HIPGEN_TWO
 #undef HIPGEN_ONE

@@ -11,9 +11,10 @@ HIPGEN_FALLBACK [[noreturn]] __device__ inline void __trap() { __builtin_trap();
 HIPGEN_FALLBACK __device__ inline void __brkpt() { __builtin_debugtrap(); }
 HIPGEN_FALLBACK __device__ inline void __prof_trigger(int) {}
 HIPGEN_FALLBACK __device__ inline float __tanhf(float x) { return tanhf(x); }
-HIPGEN_FALLBACK __device__ inline void sincos(float x, float* sine, float* cosine) {
-  sincosf(x, sine, cosine);
-}
+HIPGEN_FALLBACK __device__ inline double fdivide(double x, double y) { return x / y; }
+
+// HIP's keeps a NaN.
+HIPGEN_CORRECTED __device__ inline float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
 
 // CUDA promises between no time and twice the time, and at most a millisecond. One step is up to 64 clocks.
 HIPGEN_FALLBACK __device__ inline void __nanosleep(unsigned nanoseconds) {

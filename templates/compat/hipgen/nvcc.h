@@ -33,6 +33,11 @@
 #include <new>
 #include <utility>
 
+// Macros that HIP's headers leave behind, under names that a project may use.
+#undef MASK1
+#undef MASK2
+#undef HW_ID
+
 // Errors for clang, warnings at most for nvcc.
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wc++11-narrowing"

@@ -19,4 +19,12 @@
    takes precedence over it, and does not collide with it. */
 #define HIPGEN_FALLBACK template <class... Unused>
 
+/* A function that some ROCm lacks or gets wrong. Clang takes the marked one for a separate overload,
+   and prefers it. */
+#ifdef HIPGEN_AMD_COMPILER
+#define HIPGEN_CORRECTED __attribute__((enable_if(true, "")))
+#else
+#define HIPGEN_CORRECTED HIPGEN_FALLBACK
+#endif
+
 #endif

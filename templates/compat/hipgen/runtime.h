@@ -17,6 +17,8 @@
 
 namespace hipgen {
 
+using null = decltype(nullptr);
+
 template <class Kernel>
 inline const void* entry(Kernel* kernel) {
   return (const void*)kernel;
@@ -160,6 +162,55 @@ HIPGEN_FALLBACK inline hipError_t hipMemPrefetchAsync(const void* memory, size_t
 HIPGEN_FALLBACK inline hipError_t hipMemAdvise(const void* memory, size_t size, hipMemoryAdvise advice,
                                                hipMemLocation location) {
   return hipMemAdvise(memory, size, advice, hipgen::device_at(location));
+}
+
+// CUDA 13's forms with a further argument, where that is null.
+
+HIPGEN_OVERLOAD hipCtxCreate(hipCtx_t* context, hipgen::null, unsigned flags, T device, None...) {
+  return hipCtxCreate(context, flags, device);
+}
+
+#define HIPGEN_WITHOUT_EDGE_DATA(name)                                                        \
+  template <class Nodes, class Count>                                                         \
+  inline hipError_t name(hipGraph_t graph, Nodes from, Nodes to, hipgen::null, Count count) { \
+    return name(graph, from, to, count);                                                      \
+  }
+HIPGEN_WITHOUT_EDGE_DATA(hipGraphAddDependencies)
+HIPGEN_WITHOUT_EDGE_DATA(hipGraphRemoveDependencies)
+HIPGEN_WITHOUT_EDGE_DATA(hipGraphGetEdges)
+#undef HIPGEN_WITHOUT_EDGE_DATA
+
+// The forms that also give the graph.
+HIPGEN_FALLBACK inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status,
+                                                          unsigned long long* id, hipGraph_t* graph,
+                                                          const hipGraphNode_t** nodes = nullptr,
+                                                          size_t* count = nullptr) {
+  return hipStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureStatus* status,
+                                                          unsigned long long* id, hipGraph_t* graph,
+                                                          const hipGraphNode_t** nodes, hipgen::null,
+                                                          size_t* count) {
+  return hipStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count);
+}
+
+// A device variable itself, in place of its address.
+
+HIPGEN_OVERLOAD hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t* node, hipGraph_t graph,
+                                              const hipGraphNode_t* after, size_t count, const T& symbol,
+                                              const void* from, size_t size, size_t offset,
+                                              hipMemcpyKind kind, None...) {
+  return hipGraphAddMemcpyNodeToSymbol(node, graph, after, count, (const void*)&symbol, from, size, offset,
+                                       kind);
+}
+
+HIPGEN_OVERLOAD hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t* node, hipGraph_t graph,
+                                                const hipGraphNode_t* after, size_t count, void* to,
+                                                const T& symbol, size_t size, size_t offset,
+                                                hipMemcpyKind kind, None...) {
+  return hipGraphAddMemcpyNodeFromSymbol(node, graph, after, count, to, (const void*)&symbol, size, offset,
+                                         kind);
 }
 #endif
 

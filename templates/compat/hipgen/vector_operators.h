@@ -16,6 +16,11 @@ template <typename T, unsigned int n>
 struct HIP_vector_base;
 template <typename T, unsigned int rank>
 struct HIP_vector_type;
+struct dim3;
+struct __hip_builtin_threadIdx_t;
+struct __hip_builtin_blockIdx_t;
+struct __hip_builtin_blockDim_t;
+struct __hip_builtin_gridDim_t;
 
 namespace hipgen {
 
@@ -29,6 +34,20 @@ using if_other_number =
                                 !std::is_same<U, T>::value,
                             Result>::type;
 
+/* In CUDA a uint3 and a dim3 convert to each other, and threadIdx and its kind are one or the other. */
+template <class Size, class T, class... Sizes>
+struct is_size_for : std::false_type {};
+template <class Size, class First, class... Others>
+struct is_size_for<Size, unsigned, First, Others...>
+    : std::integral_constant<bool, std::is_same<Size, First>::value ||
+                                       is_size_for<Size, unsigned, Others...>::value> {};
+
+template <class Size, class T>
+using if_size_for =
+    typename std::enable_if<is_size_for<Size, T, dim3, __hip_builtin_threadIdx_t, __hip_builtin_blockIdx_t,
+                                        __hip_builtin_blockDim_t, __hip_builtin_gridDim_t>::value,
+                            int>::type;
+
 template <class T, unsigned n>
 HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
   return reinterpret_cast<T*>(&vector)[index];
@@ -36,7 +55,15 @@ HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
 
 } /* namespace hipgen */
 
-#define HIPGEN_VECTOR_TYPE(n)                                                                    \
+#define HIPGEN_SIZE_CONVERSIONS                                                                          \
+  template <class Size, hipgen::if_size_for<Size, T> = 0>                                                \
+  HIPGEN_EVERYWHERE HIP_vector_type(const Size& size) : HIP_vector_base<T, 3>{size.x, size.y, size.z} {} \
+  template <class Size, hipgen::if_size_for<Size, T> = 0>                                                \
+  HIPGEN_EVERYWHERE operator Size() const {                                                              \
+    return Size(this->x, this->y, this->z);                                                              \
+  }
+
+#define HIPGEN_VECTOR_TYPE(n, ...)                                                               \
   template <typename T>                                                                          \
   struct HIP_vector_type<T, n> : HIP_vector_base<T, n> {                                         \
     HIP_vector_type() = default;                                                                 \
@@ -47,6 +74,7 @@ HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
               typename std::enable_if<(sizeof...(Us) > 1 && sizeof...(Us) == n), int>::type = 0> \
     HIPGEN_EVERYWHERE constexpr HIP_vector_type(Us... xs) noexcept                               \
         : HIP_vector_base<T, n>{static_cast<T>(xs)...} {}                                        \
+    __VA_ARGS__                                                                                  \
   };
 
 /* Naming the rank makes these more special than HIP's own free templates. */
@@ -69,13 +97,13 @@ HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
     return HIP_vector_type<T, n>(a) sign## = b;                                           \
   }
 
-#define HIPGEN_VECTORS_OF_RANK(n) \
-  HIPGEN_VECTOR_TYPE(n)           \
-  HIPGEN_VECTOR_ARITHMETIC(n, +)  \
-  HIPGEN_VECTOR_ARITHMETIC(n, -)  \
-  HIPGEN_VECTOR_ARITHMETIC(n, *)  \
-  HIPGEN_VECTOR_ARITHMETIC(n, /)  \
-  HIPGEN_VECTOR_PRODUCT(n, *)     \
+#define HIPGEN_VECTORS_OF_RANK(n, ...) \
+  HIPGEN_VECTOR_TYPE(n, __VA_ARGS__)   \
+  HIPGEN_VECTOR_ARITHMETIC(n, +)       \
+  HIPGEN_VECTOR_ARITHMETIC(n, -)       \
+  HIPGEN_VECTOR_ARITHMETIC(n, *)       \
+  HIPGEN_VECTOR_ARITHMETIC(n, /)       \
+  HIPGEN_VECTOR_PRODUCT(n, *)          \
   HIPGEN_VECTOR_PRODUCT(n, /)
 
 #define HIPGEN_VECTOR_ASSIGNMENT(assign)                                                         \
@@ -133,10 +161,10 @@ HIPGEN_VECTOR_UNARY(-)
 HIPGEN_VECTOR_UNARY(~)
 HIPGEN_VECTOR_STEP(++)
 HIPGEN_VECTOR_STEP(--)
-HIPGEN_VECTORS_OF_RANK(1)
-HIPGEN_VECTORS_OF_RANK(2)
-HIPGEN_VECTORS_OF_RANK(3)
-HIPGEN_VECTORS_OF_RANK(4)
+HIPGEN_VECTORS_OF_RANK(1, )
+HIPGEN_VECTORS_OF_RANK(2, )
+HIPGEN_VECTORS_OF_RANK(3, HIPGEN_SIZE_CONVERSIONS)
+HIPGEN_VECTORS_OF_RANK(4, )
 
 #endif
 #endif

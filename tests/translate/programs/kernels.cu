@@ -117,3 +117,15 @@ int launch(float4* data, long long* wide, size_t count, int limit) {
   cudaLaunchCooperativeKernel(registers, 1, 1, nullptr);
   return narrowed[0] + strlen("x") + rsqrtf(4.f);
 }
+
+// Names that HIP's headers take, and spellings that only nvcc accepts.
+const unsigned MASK1 = 0x55555555;
+__device__ unsigned __lanemask_lt() { return MASK1; }
+
+template <class T>
+__global__ void __launch_bounds__(0) loosely(T* out, struct float2 pair) {
+  const uint3 thread = threadIdx;
+#pragma unroll
+  *out = thread.x + pair.x + __lanemask_lt() + atomicOr((long long*)out, 1ll);
+}
+void launch_loosely(int* out) { loosely<<<{2, 3}, make_uint3(32, 1, 1)>>>(out, {1, 2}); }

@@ -22,3 +22,18 @@ cublasStatus_t invert(cublasHandle_t handle, const float** factors, const int* p
   GEMM(H)(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, h, h, 1, h, 1, h, h, 1);
   return cublasSgetriBatched(handle, 4, factors, 4, pivots, out, 4, nullptr, 1);
 }
+
+struct cublasContext;
+
+const char* multiply(struct cublasContext* handle, const void* const* lists, void* const* out, float* f) {
+  const cublasOperation_t n = CUBLAS_OP_N;
+  const cudaDataType t = CUDA_R_32F;
+  const cublasGemmAlgo_t how = CUBLAS_GEMM_DEFAULT_TENSOR_OP;
+  int version;
+  cublasGetVersion(handle, &version);
+  cublasGemmEx(handle, n, n, 1, 1, 1, f, f, t, 1, f, t, 1, f, f, t, 1, t, how);
+  cublasGemmStridedBatchedEx(handle, n, n, 1, 1, 1, f, f, t, 1, 1, f, t, 1, 1, f, f, t, 1, 1, 2, t, how);
+  cublasGemmBatchedEx(handle, n, n, 1, 1, 1, f, lists, t, 1, lists, t, 1, f, out, t, 1, 2, t, how);
+  cublasGemmBatchedEx(handle, n, n, 1, 1, 1, f, lists, t, 1, lists, t, 1, f, out, t, 1, 2, CUBLAS_COMPUTE_32F, how);
+  return cublasGetStatusString(cublasSgemmEx(handle, n, n, 1, 1, 1, f, f, t, 1, f, t, 1, f, f, t, 1));
+}

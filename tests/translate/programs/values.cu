@@ -1,4 +1,5 @@
 // Exits 0 if the layer's functions give what CUDA documents. It calls them on the host.
+#include <cuComplex.h>
 #include <cuda.h>
 #include <cuda_bf16.h>
 
@@ -30,18 +31,43 @@ int main() {
   const nv_bfloat162 pair = __hmul2(__float2bfloat162_rn(1.5f), __floats2bfloat162_rn(1.5f, -2.f));
   EXPECT(__low2float(pair) == 2.25f && __high2float(pair) == -3.f);
 
-  const float4 first{2.f}, none = {0};
-  EXPECT(first.x == 2 && first.w == 0 && none.y == 0);
+  EXPECT(__popc(1) - __popc(3) < 0 && __ffs(0) - 1 < 0 && __ffsll(size_t(1) << 40) == 41);
+  EXPECT(__umul24(0xff00ffff, 0xffff) > 0 && __rhadd(-3, -4) == -3 && __uhadd(~0u, ~0u) == ~0u);
+  EXPECT(__fns(0xaaaaaaaa, 3, 1) == 3 && __fns(0xaaaaaaaa, 2, 2) == 5 && __fns(0xaaaaaaaa, 2, -1) == 1);
+  EXPECT(sinpi(1.0) == 0 && cospi(-3.0) == -1 && fabs(sinpi(-0.75) + sqrt(0.5)) < 1e-15);
+  EXPECT(fabs(erf(erfinv(-0.3)) + 0.3) < 1e-15 && fabs(normcdfinv(0.975) - 1.959963984540054) < 1e-14);
+  EXPECT(sizeof rsqrt(4.f) == sizeof(float) && sizeof rsqrt(4) == sizeof(double));
+  EXPECT(cuCabsf(make_cuComplex(0, 1e30f)) == 1e30f);
+  EXPECT(fabsf(cuCdivf(make_cuComplex(0, 2e-30f), make_cuComplex(1e-30f, 0)).y - 2) < 1e-6f);
+
+  const nv_bfloat16 nan = NAN, below = -2.5f;
+  EXPECT(__bfloat162int_rn(below) == -2 && __bfloat162int_rd(below) == -3 && __bfloat162int_rn(1.5f) == 2);
+  EXPECT(__bfloat162uint_ru(below) == 0 && __bfloat162short_rz(1e9f) == 32767 && __bfloat162int_rz(nan) == 0);
+  EXPECT(bits(__int2bfloat16_ru(257)) == 0x4381 && bits(__int2bfloat16_rd(-257)) == 0xc381);
+  EXPECT(bits(__ull2bfloat16_rz(~0ull)) == 0x5f7f && bits(__ll2bfloat16_ru((1ll << 62) + 1)) == 0x5e81);
+  EXPECT(bits(__float2bfloat16_rz(3.4e38f)) == 0x7f7f && bits(__float2bfloat16_rd(-1e-45f)) == 0x8001);
+  EXPECT(!__hne(nan, below) && __hneu(nan, below) && __hisinf(nv_bfloat16(-INFINITY)) == -1);
+  const nv_bfloat162 crossed = __floats2bfloat162_rn(3.f, -4.f);
+  EXPECT(__high2float(__hgt2(crossed, pair)) == 0 && __high2float(__hisnan2(pair)) == 0);
+  EXPECT(!(crossed < pair) && !(crossed > pair) && bits(__hadd_sat(nan, below)) == 0);
+
+  const float two = 2;
+  const float4 first{2.f}, none = {0}, named{two}, copy{named};
+  EXPECT(first.x == 2 && first.w == 0 && none.y == 0 && named.y == 0 && copy.x == 2);
 
   char memory[16];
   CUdeviceptr address = (CUdeviceptr)memory;
   EXPECT((char*)(address + 2 * 3 + 1) == memory + 7);
   address += 2 * 2 + 1;
   EXPECT((char*)address == memory + 5);
+  address -= 3 - 1;
+  CUdeviceptr start = (size_t)memory;
+  size_t number = address;
+  EXPECT(address - start == 3 && (char*)(address - 2 - 1) == memory && number % 2 == (address & 1));
   {
     int address = 1;
     address += 2;
-    EXPECT(address + 4 == 7);
+    EXPECT(address + 4 == 7 && address - 4 == -1 && (address % 2) == 1);
   }
   return 0;
 }

@@ -38,6 +38,16 @@ int main() {
   EXPECT((make_int3(8, 8, 8) / make_int3(1, 1, 2)).x == 4);
   EXPECT(geometry::difference(make_double2(5, 5), make_double2(1, 2)).x == 3);
 
+  const dim3 size = make_uint3(1, 2, 3);
+  const uint3 again = size;
+  EXPECT(size.z == 3 && again.y == 2);
+#if __cplusplus >= 201703L
+  auto& [x, y, height] = v;
+  const auto [real, imaginary] = c;
+  height = imaginary;
+  EXPECT(x == 1 && y == 2 && v.z == 4 && real == 3);
+#endif
+
 #ifdef __HIP_PLATFORM_AMD__
   // Hand-written HIP still has HIP's operators for the rest.
   uint4 u = make_uint4(1, 2, 3, 4) * make_uint4(2, 2, 2, 2) + make_uint4(1, 1, 1, 1);
