@@ -9,6 +9,12 @@ from hipgen.hints import all_hints
 GUARDED = "#ifdef %s\n#include %s\n#endif\n"
 MODULE = "PYBIND11_MODULE(MODULE_NAME, m) {}\n"
 TILE = {"Makefile": "CFLAGS = -DTILE=8\n", "main.cc": "int a[TILE];\n" + MAIN}
+DEFAULT = {"tile.h": "#ifndef TILE\n#define TILE 4\n#endif\n"}
+GPU_ONLY = {
+    "hipgen.toml": 'cuda.defines = ["USE_CUDA"]',
+    "CudaJob.h": "#ifdef USE_CUDA\nstruct Job { void run(); };\n#endif\n",
+    "CudaJob.cc": '#include "CudaJob.h"\nvoid Job::run() {}\n',
+}
 
 
 def codes(root, files):
@@ -23,6 +29,8 @@ def codes(root, files):
         ({"a.cc": "#if USE_CUDA\n#endif\n", "k.cu": "#define USE_CUDA\n"}, "unset-switch"),
         ({"m.cc": MODULE}, "unset-macro"),
         (TILE, "unset-macro"),
+        (TILE | DEFAULT, "unset-macro"),
+        (GPU_ONLY, "gpu-only-source"),
         ({"a.cc": "#include <demo/config.h>\n", "cmake/config.h.in": ""}, "generated-header"),
         ({"a.cc": "#include <tiffio.h>\n"}, "header-not-in-tree"),
         ({"a.cc": '#include "version.h"\n'}, "header-not-in-tree"),
@@ -40,7 +48,8 @@ def test_it_is_noticed(tmp_path, files, code):
         {"a.cc": '#include "on.h"\n#if USE_CUDA\n#endif\n', "on.h": "#define USE_CUDA 1\n"},
         {"m.cc": MODULE, "hipgen.toml": 'defines = ["MODULE_NAME=m"]'},
         {**TILE, "hipgen.toml": 'defines = ["TILE=4"]'},
-        {**TILE, "tile.h": "#ifndef TILE\n#define TILE 4\n#endif\n"},
+        {**TILE, **DEFAULT, "main.cc": '#include "tile.h"\nint a[TILE];\n'},
+        {**GPU_ONLY, "CudaJob.cc": '#include "CudaJob.h"\n#ifdef USE_CUDA\nvoid Job::run() {}\n#endif\n'},
         {"a.cc": "#include <x86intrin.h>\n#include <stdfloat>\n#include <zlib.h>\n#include <sys/mman.h>\n"},
         {"a.cc": GUARDED % ("X", "<tiffio.h>")},
         {"m.c": "", "m.pyx": ""},
@@ -77,3 +86,10 @@ def test_a_failed_build_ends_with_its_likely_cause_and_init_removes_that(tmp_pat
     assert 'add defines = ["TILE=8"]' in failed.stderr
     hipgen("init", cwd=tmp_path)
     hipgen("build", "--backend", "cpu", cwd=tmp_path)
+
+
+def test_init_keeps_a_source_that_needs_the_switch_from_the_cpu(tmp_path, capsys):
+    make_tree(tmp_path, GPU_ONLY).joinpath("hipgen.toml").unlink()
+    command(capsys, "init", tmp_path)
+    printed = command(capsys, "configure", tmp_path)
+    assert printed.err == "" and "cpu   no targets" in printed.out and "rocm  1 library" in printed.out

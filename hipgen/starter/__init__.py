@@ -13,7 +13,7 @@ from hipgen.project import Project
 from hipgen.report.make import make_report
 from hipgen.settings.model import BACKENDS, Backend
 from hipgen.starter.old_build import Passed, passed_macros
-from hipgen.starter.switches import Switch, for_backend, switches
+from hipgen.starter.switches import Switch, for_backend, gpu_only_sources, switches
 from hipgen.starter.vendored import unused_vendored
 from hipgen.summary import count, some
 
@@ -33,6 +33,7 @@ def starter(project: Project) -> str:
         ],
         *_vendored(project),
         *_macros([each for each in passed if each.macro not in names]),
+        *_gpu_only(gpu_only_sources(project, found)),
     ]
     for backend in BACKENDS:
         lines = [*_architectures(project, backend), *_switches(for_backend(found, backend), passed)]
@@ -73,6 +74,12 @@ def _macros(passed: Sequence[Passed]) -> Iterator[list[str]]:
         lines += _prose(f"The sources test what your old build may pass: {listed(optional)}.")
     if lines:
         yield lines
+
+
+def _gpu_only(paths: Sequence[str]) -> Iterator[list[str]]:
+    if paths:
+        about = "Their headers depend on a GPU switch and they do not test it, so the CPU does without them."
+        yield ["[classify]", *_prose(about), *_list("cuda", map(_pattern, paths), is_set=True)]
 
 
 def _switches(found: Sequence[Switch], passed: Sequence[Passed]) -> Iterator[str]:

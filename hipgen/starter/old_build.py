@@ -36,8 +36,7 @@ class Passed(NamedTuple):
 
 def passed_macros(project: Project) -> list[Passed]:
     """Those that the sources use or test, and that neither they nor the settings define."""
-    facts = project.scan.tree.facts
-    known = given_macros(project).union(*(each.macros for each in facts.values()))
+    facts, known = project.scan.tree.facts, given_macros(project)
     passed: dict[str, Passed] = {}
     for path in sorted(filter(_BUILD_FILE.search, project.scan.listing.files), key=_outermost_first):
         for each in _in_file(project, path):
@@ -47,10 +46,13 @@ def passed_macros(project: Project) -> list[Passed]:
     words = {macro.encode() for macro in passed if macro.isupper()}
     users: dict[str, str] = {}
     compiled = {source.path for target in project.plan.targets for source in target.sources}
+    defined = {path: own for path, each in facts.items() if (own := passed.keys() & each.macros)}
+    sees = project.scan.tree.includes.gather(defined)  # a header's default serves only its includers
     for path in sorted(compiled) if words else ():
         for word in words.intersection(facts[path].mentions.replace(b"(", b" ").split()):
-            users.setdefault(word.decode(), path)
-    tested = set().union(*(each.tested_macros for each in facts.values()))
+            if word.decode() not in sees[path]:
+                users.setdefault(word.decode(), path)
+    tested = set().union(*(each.tested_macros for each in facts.values())).difference(*defined.values())
     return [
         each._replace(needed_by=users.get(macro, ""))
         for macro, each in sorted(passed.items())

@@ -7,6 +7,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from hipgen.project import Project
+from hipgen.scan import naming
 from hipgen.settings.model import BACKENDS, Backend
 
 _SUBJECT = "CUDA|GPU|HIP|ROCM"
@@ -95,3 +96,24 @@ def for_backend(found: list[Switch], backend: Backend) -> list[Switch]:
         "rocm": ("HIP", "ROCM", "GPU") if has_port else ("CUDA", "GPU"),
     }
     return [switch for switch in found if switch.subject in subjects[backend]]
+
+
+def gpu_only_sources(project: Project, found: list[Switch]) -> list[str]:
+    """CPU sources that are named for the GPU and test no switch, although their own header does.
+
+    The header likely declares nothing without it, and the old build compiled them only with it.
+    """
+    facts, files = project.scan.tree.facts, project.scan.files
+    macros = {switch.macro for switch in found if switch.subject in ("CUDA", "GPU")}
+    return [
+        path
+        for path, file in (files.items() if macros else ())
+        if file.kind == "cpu" and file.role == "source" and _GPU_IN_A_NAME.search(naming.parse(path).base)
+        if facts[path].exports and macros.isdisjoint(facts[path].tested_macros)
+        if path not in project.plan.left_out["cpu"] and not file.kind_reason.startswith("the setting")
+        if any(
+            naming.parse(header).base == naming.parse(path).base
+            and macros.intersection(facts[header].tested_macros)
+            for header in project.scan.tree.includes.edges[path]
+        )
+    ]

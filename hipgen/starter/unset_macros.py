@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from hipgen.diagnostics import Diagnostic
 from hipgen.project import Project
 from hipgen.starter.old_build import passed_macros
-from hipgen.starter.switches import for_backend, given_macros, switches
+from hipgen.starter.switches import for_backend, given_macros, gpu_only_sources, switches
 from hipgen.summary import some
 
 
 def unset_switches(project: Project) -> Iterator[Diagnostic]:
     """Without its switch a GPU target still builds, but with the GPU code compiled out."""
-    found = for_backend(switches(project), "cuda")
+    every = switches(project)
+    found = for_backend(every, "cuda")
     if found and given_macros(project).isdisjoint(switch.macro for switch in found):
         macro, facts = found[0].macro, project.scan.tree.facts
         path = next(path for path in project.scan.files if macro in facts[path].tested_macros)
@@ -22,6 +23,10 @@ def unset_switches(project: Project) -> Iterator[Diagnostic]:
         )
         remedy = f'if so, add defines = ["{macro}"] under [cuda] and [rocm] in hipgen.toml'
         yield Diagnostic(path, 0, "warning", "unset-switch", message, remedy)
+    if paths := gpu_only_sources(project, every):
+        message = f"the CPU target has {some(paths)}, whose declarations seem to need a GPU switch"
+        remedy = "list them as cuda under [classify], or as cpu if they do build there"
+        yield Diagnostic(paths[0], 0, "note", "gpu-only-source", message, remedy)
 
 
 def unset_module_names(project: Project) -> Iterator[Diagnostic]:
