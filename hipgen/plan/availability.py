@@ -66,7 +66,10 @@ class Availability:
                 elif library is None and backend == "cuda" and "cpu" not in catalog[key].backends:
                     reasons[file.path] = f"it needs {catalog[key].title}"
 
+        self._files = scan.files
+        self._switched_on = symbols.behind(_switches(settings)) if backend != "cpu" else set()
         self.left_out, self.lost = self._with_dependents({**reasons, **foreign})
+        self._switched_on = set()  # a call of what may be missing has an `#if` of its own
         self.conditions: dict[str, list[Condition]] = defaultdict(list)
         for condition, paths in sorted(conditional.items()):
             without, _ = self._with_dependents(self.left_out | dict.fromkeys(paths, ""))
@@ -107,9 +110,18 @@ class Availability:
             lost |= gone
             absent = []
             for path in self._symbols.may_call(present, gone) if not inherited else present:
-                candidates = self._symbols.candidates(path)
+                is_on = path in self._switched_on
+                candidates = self._symbols.candidates(path, also_conditionally=is_on)
                 missing = {name for name in inherited.keys() & candidates if not definitions[name]}
-                name = self._symbols.called(path, missing | (gone.keys() & candidates))
+                missing |= gone.keys() & candidates
+                name = self._symbols.called(path, missing)
+                if is_on and not name:  # calls of CPU code may be in the `#else`
+                    on_gpu = {
+                        each
+                        for each in missing
+                        if self._files[gone.get(each) or inherited[each]].kind != "cpu"
+                    }
+                    name = self._symbols.called(path, on_gpu, also_conditionally=True)
                 if name:
                     left_out[path] = (
                         f"it calls {name}, which only {gone.get(name) or inherited[name]} defines"
@@ -120,6 +132,12 @@ class Availability:
             for path in absent:
                 definitions.subtract(exports[path])
             present, inherited = [path for path in present if path not in left_out], {}
+
+
+def _switches(settings: Settings) -> set[str]:
+    """The macros that the settings turn on for both GPU backends."""
+    both = set(settings.cuda.defines) & set(settings.rocm.defines)
+    return {define.partition("=")[0] for define in both if not define.endswith("=0")}
 
 
 def _twins(files: Sequence[File]) -> Iterator[tuple[str, str]]:

@@ -67,6 +67,15 @@ class Symbols:
         hits = self.candidates(path, also_conditionally=also_conditionally) & among
         return next((name for name in sorted(hits) if self._needs_definition(path, name)), None)
 
+    def behind(self, switches: set[str]) -> set[str]:
+        """The sources that test these macros, and no other that is about GPUs."""
+        tested = ((path, self._facts[path].tested_macros) for path in (self.exports if switches else ()))
+        return {
+            path
+            for path, macros in tested
+            if not switches.isdisjoint(macros) and not any(map(_ABOUT_GPUS.search, set(macros) - switches))
+        }
+
     def may_call(self, sources: Iterable[str], names: Iterable[str]) -> list[str]:
         """Those that see a declaration of one of these functions: far cheaper to tell than a call."""
         declaring = 0

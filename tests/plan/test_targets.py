@@ -156,6 +156,16 @@ def test_an_exclusion_takes_its_callers_along(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    ("guard", "is_kept"), [("USE_CUDA", False), ("USE_CUDA && !__HIP_PLATFORM_AMD__", True)]
+)
+def test_an_exclusion_takes_along_calls_behind_a_switch_that_is_on(tmp_path, guard, is_kept):
+    config = 'cuda.defines = ["USE_CUDA"]\nrocm.defines = ["USE_CUDA"]\nrocm.exclude = [{ paths = ["*.cu"] }]'
+    module = MODULE % f'#if {guard}\nm.def("launch", &launch);\n#endif'
+    plan = load(tmp_path, {"hipgen.toml": config, **LAUNCH, "python/m.cc": module}).plan
+    assert [bool(plan.on(backend)) for backend in ("cpu", "cuda", "rocm")] == [True, True, is_kept]
+
+
 def test_tests_get_their_frameworks_main_and_their_helpers(tmp_path):
     files = {
         "x.cc": "",
