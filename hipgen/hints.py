@@ -34,5 +34,5 @@ def _uncompiled_cython(project: Project) -> Iterator[Diagnostic]:
     ]
     if paths:
         message = f"hipgen does not run Cython, so no module is built from {some(paths)}"
-        remedy = "for one, run cython and keep its output beside the file, where no .gitignore matches it"
+        remedy = "run cython first, and keep its output beside the file and out of .gitignore"
         yield Diagnostic(paths[0], 0, "note", "cython", message, remedy)
