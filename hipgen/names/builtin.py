@@ -32,6 +32,11 @@ def builtin_table() -> NameTable:
     return NameTable(names, headers, frozenset(_rows(hip_text)), hashlib.sha256(content.encode()).hexdigest())
 
 
+def read_rows(name: str) -> list[list[str]]:
+    """Those of a file beside the table."""
+    return [row.split("\t") for row in _rows((FOLDER / name).read_text("ascii"))]
+
+
 def _rows(text: str) -> list[str]:
     """The lines after the notice and the names of the columns."""
     return text.splitlines()[2:]

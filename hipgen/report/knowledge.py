@@ -11,7 +11,14 @@ from hipgen.translate.ptx import ASM_WORDS
 from hipgen.translate.rules import load_list
 
 SHARED = "__shared__"
-_WATCHED_LISTS = ("missing", "library_loaders", "shared_memory_opt_ins", "texture_functions")
+_WATCHED_LISTS = (
+    "missing",
+    "library_loaders",
+    "shared_memory_opt_ins",
+    "texture_functions",
+    "wave_wide",
+    "vector_types",
+)
 
 
 @cache

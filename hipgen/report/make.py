@@ -31,15 +31,18 @@ def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Re
         for source in finding.sources if finding.level != "note" and not finding.suppressed_by else ():
             concerns[source].append(index)
     sources = sorted({unit.path for unit in units if unit.target}.union(concerns))
-    has_sources = any(target.sources for target in project.plan.on("rocm"))
+    statuses = {path: _status([findings[index] for index in concerns[path]]) for path in sources}
+    # Exclusions are of no use where they would leave nothing to build.
+    spared = (source.path for target in project.plan.on("rocm") for source in target.sources)
+    has_a_rest = any(statuses.get(path) != "blocked" for path in spared)
     report = Report(
         name=project.settings.name,
         rocm_version=aim.rocm_version,
         architectures=aim.targets,
         findings=findings,
         targets=tuple(_targets(project, units, findings, concerns)),
-        sources={path: _status([findings[index] for index in concerns[path]]) for path in sources},
-        proposals=tuple(left_out.proposals(findings)) if has_sources else (),
+        sources=statuses,
+        proposals=tuple(left_out.proposals(findings)) if has_a_rest else (),
         zluda=(),
     )
     return report, files.caches()

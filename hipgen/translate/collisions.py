@@ -20,6 +20,7 @@ from hipgen.translate.text import (
     statement_before,
 )
 
+_FOR_THE_DEVICE = re.compile(rb"__device__|\b_*[A-Z][A-Z_]{2}\w*[^<>]*\Z")  # or a macro that may say so
 _TEMPLATES = (b"min", b"max")
 _OWN_TEMPLATE = re.compile(rb"(m(?:in|ax)) ?\((?:const )?\w+[ &]+\w+,")
 _PREFERRED = b"HIPGEN_PREFERRED"
@@ -37,7 +38,11 @@ def own_overloads(source: Source, names: Set[bytes]) -> Iterator[Edit]:
         specifiers = statement_before(source.statements, word.start)
         # HIP's min and max are templates, and only a template collides with one.
         collides = (b"template" in specifiers) == (word.text in _TEMPLATES) and _PREFERRED not in specifiers
-        if b"__device__" in specifiers and collides and source.blocks.around(word.start).kind == "global":
+        if (
+            collides
+            and _FOR_THE_DEVICE.search(specifiers)
+            and source.blocks.around(word.start).kind == "global"
+        ):
             yield Edit(word.start, word.end, _PREFERRED + b" " + word.text)
 
 

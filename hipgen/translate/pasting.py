@@ -13,6 +13,9 @@ PASTE_TOPIC = "paste:"
 BARE_PREFIXES = frozenset(b"cuda cublas cufft curand cusolverDn cusparse nvrtc".split())
 
 _PREFIX = re.compile(rb"(?:cu|CU|nvrtc|NVRTC|nvtx|make_cu)\w*")
+_INTRINSIC_STEM = re.compile(rb"__[a-z]\w{0,20}|atomic")
+_WARP_STEMS = (b"__shfl", b"__reduce_", b"__match_")
+_SYNC_SUFFIX = re.compile(rb"\s*##\s*\w+\s*##\s*_sync\b")
 _PASTE = re.compile(rb"##")
 _HANDED_ON = re.compile(rb"#[ \t]*define\b[^\n]*[^:\s][ \t]*\Z")
 
@@ -35,10 +38,16 @@ def prefixes(code: bytes, operands: list[Word], bare: Set[bytes]) -> Iterator[by
             yield word.text
 
 
+def is_stem_of_intrinsics(operand: bytes) -> bool:
+    """Such as `__fadd_` or `atomic`, whose endings the layer may have to supply."""
+    return _INTRINSIC_STEM.fullmatch(operand) is not None
+
+
 def shuffle_edits(source: Source, operands: list[Word]) -> Iterator[Edit]:
     """HIP has `__shfl_##direction` too, with another meaning, so a macro cannot stand in for it."""
     for word in operands:
-        if word.text.startswith((b"__shfl", b"__reduce_")) and word.start not in source.hip_only:
+        is_synced = word.text == b"__" and _SYNC_SUFFIX.match(source.code, word.end, word.end + NEAR)
+        if (is_synced or word.text.startswith(_WARP_STEMS)) and word.start not in source.hip_only:
             yield Edit(word.start, word.end, b"hipgen" + word.text[1:])
 
 

@@ -52,7 +52,7 @@ def member_edits(
 
 
 def is_used(code: bytes, qualifier: Sequence[bytes], members: Iterable[bytes]) -> bool:
-    return bool(re.search(rb"%s\s*::\s*(?:%s)\b" % (qualifier[-1], b"|".join(members)), code))
+    return bool(re.search(rb"%s\s*::\s*(?:%s)\b" % (rb"\s*::\s*".join(qualifier), b"|".join(members)), code))
 
 
 def _path(code: bytes, word: Word, depth: int) -> list[Word]:

@@ -12,6 +12,7 @@ from hipgen.translate import (
     addresses,
     collisions,
     dialect,
+    execution_spaces,
     guards,
     includes,
     launches,
@@ -147,6 +148,8 @@ class Translator:
         bare = hits & pasting.BARE_PREFIXES if b"define" in file.code else frozenset()
         prefixes = filter(self._begins_a_name, pasting.prefixes(file.code, operands, bare))
         draft.topics.update(pasting.PASTE_TOPIC + prefix.decode() for prefix in prefixes)
+        for stem in filter(pasting.is_stem_of_intrinsics, {operand.text for operand in operands}):
+            draft.topics.update(topic for name, topic in self._words.topics.items() if name.startswith(stem))
         draft.add(pasting.shuffle_edits(file, operands), "warp")
 
     def _begins_a_name(self, prefix: bytes) -> bool:
@@ -155,11 +158,12 @@ class Translator:
         return self._prefixes[prefix]
 
     def _adapt_device_code(self, draft: _Draft, file: Source, hits: frozenset[bytes]) -> None:
-        if b"__device__" in hits:
-            own = hits & self._overloadable
+        own = hits & self._overloadable
+        if not hits.isdisjoint(self._triggers):  # `may_rewrite` knows of no other files
+            draft.add(execution_spaces.inherited_spaces(file))
             if b"min" in hits or b"max" in hits:
                 own |= collisions.own_templates(file.code)
-            draft.add(collisions.own_overloads(file, own), "own_overloads")
+        draft.add(collisions.own_overloads(file, own), "own_overloads")
         if not hits.isdisjoint(dialect.EXECUTION_SPACES):
             draft.add(dialect.stray_pragmas(file.code))
         if vector_types := hits & vectors.TYPES:

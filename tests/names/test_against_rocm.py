@@ -88,7 +88,7 @@ def test_twins_dated_5_2_compile_on_the_distributions_rocm(tmp_path):
 
 def test_only_what_rocm_6_4_cannot_check_is_unverified():
     unverified = [name for name in TABLE.names.values() if name.hip and not name.verified]
-    absent_libraries = {"cublaslt", "nccl", "nvtx"}
+    absent_libraries = {"cublaslt", "nccl"}
     assert {name.since for name in unverified if name.library not in absent_libraries} == {"7.2"}
 
 

@@ -51,6 +51,24 @@ SINGLE_FILES = {
         #include <nvml.h>  // error no-twin-header
         void f() { cublasXtCreate(nullptr); }  // error no-twin
         __global__ void k(float* x) { *x = __barrier_sync(*x, 1); }  // error no-twin""",
+    "members": """
+        struct Mine { int seamlessCubemap; } mine;
+        void f(cudaTextureDesc* textures, const cudaDeviceProp& device) {
+          textures[1].seamlessCubemap = 1;  // error no-twin
+          mine.seamlessCubemap = textures->sRGB + device.sharedMemPerBlockOptin;
+          cudaMemsetParams listed = {to, pitch, value, 4, width, 1};  // error member-order
+          cudaMemsetParams empty = {0}, named = {.dst = to, .pitch = pitch};
+          cub::PtxVersion(version);  // error no-twin
+          cub::DeviceFor::Bulk(count, work);  // error newer-rocm
+        }""",
+    "other meanings": """
+        cublasOperation_t pass(cublasOperation_t) noexcept;
+        auto flip = (cublasOperation_t)transposed;  // warning enum-value
+        auto side = static_cast<cublasSideMode_t>(1);  // warning enum-value
+        template <class V> __device__ V operator*(const V& a, V b);  // warning vector-operator
+        template <class T> Matrix<T> operator*(Matrix<T> a, float4 b);
+        __global__ void k() { cub::LoadDirectWarpStriped(0, in, items); }  // warning wave-stripes""",
+    "a register of NVIDIA's": kernel('float y; asm volatile("" : "+f"(y));', "error inline-ptx"),
     "supplied by the layer": """
         #include <cooperative_groups/reduce.h>
         void CUDART_CB f(cudaError_t status) {
@@ -187,3 +205,13 @@ def test_native_warps(tmp_path, settings, mark):
           *out = p.warpSize;
         }}"""
     expect(tmp_path, text, f"[rocm]\n{settings}\n")
+
+
+@pytest.mark.parametrize(("version", "mark"), [("5.2", "error newer-rocm"), ("6.4", "")])
+def test_members_that_came_later(tmp_path, version, mark):
+    text = f"""
+        int f(cudaDeviceProp device) {{
+          int engines = device.asyncEngineCount;  // {mark}
+          return device.regsPerMultiprocessor;
+        }}"""
+    expect(tmp_path, text, f'[report]\nrocm_version = "{version}"\n')

@@ -37,6 +37,19 @@ import pytest
             "template <class T> __device__ T HIPGEN_PREFERRED max(T a, T b); "
             "__device__ int2 max(int2 a, int2 b);",
         ),
+        ("DEVICE float atomicMax(float*, float);", "DEVICE float HIPGEN_PREFERRED atomicMax(float*, float);"),
+        ("#define VOTE(kind) __##kind##_sync", "#define VOTE(kind) hipgen_##kind##_sync"),
+        (
+            "template <class T> struct A { HD T& get(int = 0); T host(); __device__ ~A(); }; "
+            "template <class T> T& A<T>::get(int i) {} T A<T>::host() {} A<T>::~A() {} T get(int) {}",
+            "template <class T> struct A { HD T& get(int = 0); T host(); __device__ ~A(); }; "
+            "template <class T> HD T& A<T>::get(int i) {} T A<T>::host() {} __device__ A<T>::~A() {} "
+            "T get(int) {}",
+        ),
+        (
+            "__device__ int f(int x); int f(int x) {} int f(Host h) {}",
+            "__device__ int f(int x); __device__ int f(int x) {} int f(Host h) {}",
+        ),
         ("struct cublasContext; struct cublasContext* h;", "struct hipgen_undefined; void* h;"),
         ("struct float2 a; struct float2 { float x, y; };", "float2 a; struct float2 { float x, y; };"),
         ("k<<<{a, b}, f(1, {2})>>>({3});", "k<<<dim3{a, b}, f(1, {2})>>>({3});"),

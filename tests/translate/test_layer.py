@@ -41,6 +41,15 @@ def test_host_code_compiles(compile_translated, name, language):
 def test_library_calls_compile(compile_translated):
     compile_translated(program("libraries.cpp"), "-fsyntax-only", language="c++")
     compile_translated(program("blas_legacy.cpp"), "-lhipblas", "-lamdhip64", language="c++")
+    compile_translated(program("generators.cu"), "-c", "--cuda-device-only")
+
+
+@pytest.mark.rocm_root
+@pytest.mark.parametrize("rocm", [IN_ROCM_ROOT], ids=["6.4"])
+def test_ranges_reach_roctx(compile_translated, rocm, tmp_path):
+    compile_translated(program("ranges.cpp"), "-lroctx64", "-o", "program", language="c++")
+    run("./program", cwd=tmp_path, prefix=rocm)
+    compile_translated(b"#include <nvToolsExt.h>", "-fsyntax-only", "-Wall", "-Werror", language="c")
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,8 @@ REPEATED = [
     b"CUdeviceptr a,",
     b"CUdeviceptr a=",
     b"float4{",
+    b"__device__ int f(int);int f(int){}",
+    b"__device__ HD f(",
     b"float2 a[]={{1},",
     b"float2 a,",
     b"__device__ T max(T a,",

@@ -14,6 +14,7 @@ from tools.name_table.fetch import fetch
 from tools.name_table.headers import pair_headers
 from tools.name_table.parse import CUDA_FLAGS, HIP_FLAGS, macros_in, parse
 from tools.name_table.rules import read_toml
+from tools.name_table.structs import lacking_members, reordered
 
 _HERE = Path(__file__).parent
 _TABLE = _HERE.parent.parent / "hipgen/data/names"
@@ -44,6 +45,8 @@ def regenerate(cache: Path) -> None:
         print(f"{library}: {len(own)} names, {sum(bool(row[1]) for row in own)} with a twin")
     _write(_TABLE / "headers.tsv", columns, headers)
     _write(_TABLE / "hip_names.tsv", ["hip"], ([name] for name in hip_names(rocm, rows)))
+    _write(_TABLE / "members.tsv", ("cuda", "member", "since"), lacking_members(cuda, rocm, rows))
+    _write(_TABLE / "reordered.tsv", ("cuda", "members in order"), reordered(cuda, rocm, rows))
     noted = ((row.cuda, row.hip or "-", row.note) for row in rows if row.note)
     _write(_HERE / "differences.tsv", ("cuda", "hip", "difference"), noted)
 

@@ -21,7 +21,7 @@ from tools.name_table.rules import (
 
 # The release of tools/rocm-root, and the libraries that it lacks: the tests compile every other twin.
 REFERENCE = "rocm-sid"
-_NOT_IN_ROCM_ROOT = ("hipblaslt/", "rccl/", "roctracer/")
+_NOT_IN_ROCM_ROOT = ("hipblaslt/", "rccl/")
 _HIP_API = re.compile(r"(make_)?hip(?!cub)\w+|HIP[A-Z]*_\w+|HIP[a-z]\w+|__hip_(bfloat|fp\d)\w+|roctx\w+")
 
 

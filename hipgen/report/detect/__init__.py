@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from hipgen.names import NameTable
 from hipgen.report.aim import Aim
-from hipgen.report.detect import assembly, guards, kernels, loading, shared_memory
+from hipgen.report.detect import assembly, guards, kernels, loading, meanings, shared_memory
 from hipgen.report.detect.differences import Differences
 from hipgen.report.detect.names import Names
 from hipgen.report.detect.shared_memory import Demand
+from hipgen.report.detect.structures import Structures
 from hipgen.report.detect.subject import Subject
 from hipgen.report.knowledge import SHARED, listed
 from hipgen.report.model import Place, Site
@@ -26,11 +27,14 @@ class Detected(NamedTuple):
 
 class Detector:
     def __init__(self, table: NameTable, aim: Aim) -> None:
-        self._table = table
+        self._table, self._aim = table, aim
+        self._structures = Structures(aim)
         self._names, self._differences = Names(table, aim), Differences(aim)
         self._words = self._names.words.union(
             self._differences.words,
+            self._structures.words,
             assembly.WORDS,
+            meanings.WORDS,
             kernels.WORDS,
             {SHARED},
             *map(listed, ("loaders", "compilers", "library_loaders", "shared_memory_opt_ins")),
@@ -54,6 +58,8 @@ class Detector:
     def _sites(self, subject: Subject) -> Iterator[Site]:
         yield from self._names.sites(subject)
         yield from self._differences.sites(subject)
+        yield from self._structures.sites(subject)
+        yield from meanings.sites(subject, self._aim)
         yield from assembly.sites(subject)
         yield from guards.sites(subject)
         yield from kernels.sites(subject, self._table)

@@ -71,6 +71,8 @@ def _ptx(view: View, word: Word) -> str:
     first = b"".join(instructions[0]).decode() if instructions else ""
     if only := _ONLY_IN_PTX.search(text):
         return first or only[0].decode()
+    if not first and _NVIDIA_CONSTRAINT.search(view.text, word.start, word.start + _length(view, word)):
+        first = "a register of NVIDIA's"
     if not first or _FOR_AMD.search(text):
         return ""
     function = view.function_around(word.start)

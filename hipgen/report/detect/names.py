@@ -11,13 +11,13 @@ from hipgen import lexer
 from hipgen.names.table import TORCH, USER, NameTable
 from hipgen.report.aim import Aim, release
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import missing_names
+from hipgen.report.knowledge import listed, missing_names
 from hipgen.report.model import Place, Site
 from hipgen.resources import TEMPLATES
 from hipgen.translate import ownership
 from hipgen.translate.definitions import definitions
 from hipgen.translate.rules import load_rules
-from hipgen.translate.text import Word, find_words
+from hipgen.translate.text import Word, before, find_words
 from hipgen.translate.vocabulary import header_rule
 
 # Thrust and CUB bring libcu++ along, so its names need no include of their own.
@@ -25,6 +25,7 @@ _LIBCUDACXX = re.compile(
     rb"cuda::(?<![\w:]cuda::)(?:std::\w+|atomic(?:_ref)?|barrier|(?:make_)?pipeline|memcpy_async)\b"
 )
 _BRINGS_LIBCUDACXX = ("cuda/", "cub/", "thrust/")
+_IN_CUB = re.compile(rb"\bcub\s*::\Z")
 _MATRIX_PRODUCT = re.compile(rb"wmma\s*::\s*(b?mma_sync)\b")
 _WMMA_ALIAS = re.compile(rb"rocwmma|namespace\s+wmma\b")
 
@@ -50,7 +51,7 @@ class Names:
             for name, row in table.names.items()
             if (row.library, row.since) in later and not (name in rules and rules[name].becomes)
         }
-        self.words = frozenset(self._absent).union(self._newer)
+        self.words = frozenset(self._absent).union(self._newer, ["cub"])
         self._twin = cache(self._header_twin)
 
     def suspects(self, subject: Subject) -> bool:
@@ -69,6 +70,8 @@ class Names:
             yield from self._untranslated(subject)
         elif newer := subject.words & self._newer.keys():
             yield from self._too_new(subject, newer)
+        if "cub" in subject.words:
+            yield from self._cub_members(subject)
 
     def stand_ins(self, subject: Subject) -> Iterator[tuple[str, int]]:
         names = subject.words if subject.is_hip else subject.words & self.words
@@ -125,6 +128,19 @@ class Names:
             for use in _MATRIX_PRODUCT.finditer(view.code):
                 name = f"wmma::{use[1].decode()}"
                 yield Site(view.place(use.start()), "no-twin", "error", f"ROCm has no {name}", name)
+
+    def _cub_members(self, subject: Subject) -> Iterator[Site]:
+        aimed = self._aim.rocm_version
+        absent = listed("cub_missing") | (listed("cub_since_7") if release(aimed) < (7, 0) else frozenset())
+        names = [name for name in absent if name.encode() in subject.source]
+        for word in subject.original.words(names) if names else ():
+            view, name = subject.original, word.text.decode()
+            if _IN_CUB.search(before(view.code, word.start)):
+                place, member = view.place(word.start), f"cub::{name}"
+                if name in listed("cub_missing"):
+                    yield Site(place, "no-twin", "error", f"ROCm has no {member}", member)
+                else:
+                    yield Site(place, "newer-rocm", "error", f"ROCm {aimed} has no {member}; 7.2 has", member)
 
     def _untranslated(self, subject: Subject) -> Iterator[Site]:
         rows = {name: self._table.names[name] for name in subject.words & self._table.names.keys()}

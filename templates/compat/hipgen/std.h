@@ -19,15 +19,19 @@
 #include <cuda/std/initializer_list>
 #include <cuda/std/iterator>
 #include <cuda/std/limits>
+#include <cuda/std/numeric>
+#include <cuda/std/optional>
 #include <cuda/std/ratio>
 #include <cuda/std/tuple>
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>
+#include <cuda/std/variant>
 
 namespace hipgen_cuda = ::cuda;
 
 #elif defined(__cplusplus)
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cfloat>
@@ -41,10 +45,15 @@ namespace hipgen_cuda = ::cuda;
 #include <initializer_list>
 #include <iterator>
 #include <limits>
+#include <numeric>
 #include <ratio>
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#if __cplusplus >= 201703L
+#include <optional>
+#include <variant>
+#endif
 
 namespace hipgen_cuda {
 namespace std = ::std;

@@ -129,3 +129,15 @@ __global__ void __launch_bounds__(0) loosely(T* out, struct float2 pair) {
   *out = thread.x + pair.x + __lanemask_lt() + atomicOr((long long*)out, 1ll);
 }
 void launch_loosely(int* out) { loosely<<<{2, 3}, make_uint3(32, 1, 1)>>>(out, {1, 2}); }
+
+#define ROUNDED(mode) __fadd_##mode
+#define QUALIFIERS __device__ __forceinline__
+template <class T>
+QUALIFIERS T max(T a, T b) { return ROUNDED(rd)(a, b); }
+
+struct Counter {
+  __host__ __device__ Counter();
+  __device__ int operator()(int step) const;
+};
+Counter::Counter() {}
+int Counter::operator()(int by) const { return by + threadIdx.x; }

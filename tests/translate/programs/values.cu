@@ -3,6 +3,10 @@
 #include <cuda.h>
 #include <cuda_bf16.h>
 
+#include <cuda/cmath>
+#include <cuda/std/bit>
+#include <cuda/std/span>
+
 #define EXPECT(test) if (!(test)) return printf("line %d\n", __LINE__), 1
 
 static unsigned short bits(nv_bfloat16 x) { return __bfloat16_as_ushort(x); }
@@ -54,6 +58,13 @@ int main() {
   const float two = 2;
   const float4 first{2.f}, none = {0}, named{two}, copy{named};
   EXPECT(first.x == 2 && first.w == 0 && none.y == 0 && named.y == 0 && copy.x == 2);
+
+  int numbers[] = {1, 2, 3, 4};
+  const cuda::std::span<int> all = numbers;
+  const cuda::std::span<const int> middle = all.subspan(1).first(2);
+  cuda::std::swap(all[1], all.back());
+  EXPECT(middle.size() == 2 && middle[0] == 4 && cuda::maximum<>{}(1, 2.5) == 2.5 && cuda::ceil_div(7, 2) == 4);
+  EXPECT(cuda::std::bit_ceil(5u) == 8 && cuda::std::countl_zero(uint8_t(1)) == 7);
 
   char memory[16];
   CUdeviceptr address = (CUdeviceptr)memory;
