@@ -39,6 +39,10 @@ def load(path: str, key: object) -> Any:
     return value if (tool, stored_key) == (_tool(), key) else None
 
 
+def pack(value: Any) -> bytes:
+    return marshal.dumps(value, _WITHOUT_SHARING)
+
+
 def dump(key: Any, value: Any) -> bytes:
-    data = marshal.dumps((_tool(), key, value), _WITHOUT_SHARING)
+    data = pack((_tool(), key, value))
     return zlib.crc32(data).to_bytes(4, "big") + data

@@ -12,6 +12,7 @@ ABSENT: Signature = ()
 
 _SECOND = 1_000_000_000
 _FINE_CLOCK_TICK = _SECOND // 50
+_CHUNK_BYTES = 1 << 16
 
 
 def signature(path: str) -> Signature:
@@ -48,6 +49,7 @@ class Watch:
 
     def __init__(self, root: str) -> None:
         self.root = root
+        self._prefix = os.path.join(root, "")
         self.files: dict[str, Signature] = {}
         self.folders: dict[str, set[str]] = {}
         self.reliable = True
@@ -59,6 +61,14 @@ class Watch:
             self.files[path] = signature(os.path.join(self.root, path))
             self.reliable &= self.settled(self.files[path])
         return self.files[path]
+
+    def read(self, path: str) -> bytes:
+        """A noted file of the tree, with half the system calls that `open` makes."""
+        descriptor = os.open(self._prefix + path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            return b"".join(iter(lambda: os.read(descriptor, _CHUNK_BYTES), b""))
+        finally:
+            os.close(descriptor)
 
     def settled(self, seen: Signature) -> bool:
         """A file written within the clock's current tick can change again and keep its signature."""

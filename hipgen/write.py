@@ -52,8 +52,13 @@ def replace(path: str, content: bytes) -> bool:
     with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
         if file.read() == content:
             return False
-    os.replace(_stage(path, content, durable=False), path)
+    create(path, content)
     return True
+
+
+def create(path: str, content: bytes) -> None:
+    """The same for a file that is known to be absent."""
+    os.replace(_stage(path, content, durable=False), path)
 
 
 def remove(root: Path, paths: Iterable[str]) -> None:

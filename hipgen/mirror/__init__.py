@@ -59,8 +59,7 @@ class Mirror:
         return kind == "hip", scan.tree.own_names[path], own_headers
 
     def read(self, path: str) -> bytes:
-        with open(os.path.join(self.project.watch.root, path), "rb", buffering=0) as file:
-            return file.read()
+        return self.project.watch.read(path)
 
     def translate(self, path: str, source: bytes, code: bytes | None = None) -> tuple[bytes, Topics]:
         """The text alone, line for line. Hand-written HIP is left as it is.

@@ -58,10 +58,14 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
             content, topics = mirror.framed(path, source), None
         else:
             content, topics = mirror.content(path, source)
-        return write.replace(prefix + path, content), signature(prefix + path), topics
+        if path not in present:
+            write.create(prefix + path, content)
+        is_new = path not in present or write.replace(prefix + path, content)
+        return is_new, signature(prefix + path), topics
 
     (folder / layout.MIRROR_SUPPORT).mkdir(parents=True, exist_ok=True)
-    _remove_stale(folder, mirror, with_support)
+    present = set(files_below(folder, ""))
+    _remove_stale(folder, present, mirror, with_support)
     stale = [path for path in mirror.paths if path not in entries]
     if stale:
         _ = mirror.translator  # made once, before the workers start
@@ -83,18 +87,14 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
     return Updated(written, {prefix + path: entry.output for path, entry in entries.items()})
 
 
-def _remove_stale(folder: Path, mirror: Mirror, is_for_build: bool) -> None:
+def _remove_stale(folder: Path, present: set[str], mirror: Mirror, is_for_build: bool) -> None:
     """A header that left the tree must not go on being found in the mirror."""
     wanted = set(mirror.paths)
     if not is_for_build and (folder / FILE_LIST).exists():
         # The build asked for more, the headers that its libraries install, and keeps those current itself.
         listed = os.fsdecode((folder / FILE_LIST).read_bytes()).split("\n")
         wanted.update(mirror.project.scan.tree.facts.keys() & listed)
-    others = [
-        path
-        for path in files_below(folder, "")
-        if path not in wanted and not path.startswith(layout.MIRROR_SUPPORT)
-    ]
+    others = [path for path in present - wanted if not path.startswith(layout.MIRROR_SUPPORT)]
     write.remove(
         folder,
         [

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from hipgen.scan.mentions import mention_set
 from hipgen.scan.tree import Tree
 
 _ABOUT_GPUS = re.compile(
@@ -36,6 +37,7 @@ class Symbols:
         self._meanings = self._words_that_call()
         self._words = {scope: set(words) for scope, words in self._meanings.items()}
         self._scopes = set(self._words)
+        self._telling = mention_set(self._scopes.union(*self._words.values()))
         self._calls: dict[tuple[str, bool], set[str]] = {}
 
     def _words_that_call(self) -> dict[bytes, dict[bytes, set[str]]]:
@@ -124,9 +126,11 @@ class Symbols:
             also_conditionally = True
         key = path, also_conditionally and bool(facts.maybe_mentions)
         if key not in self._calls:
-            words = set((facts.mentions + b" " + facts.maybe_mentions if key[1] else facts.mentions).split())
+            mentions = facts.mentions + b" " + facts.maybe_mentions if key[1] else facts.mentions
             if facts.python_module:  # bindings name their functions without calling them
-                words |= {form % word for word in words for form in (b"%s(", b".%s(")}
+                words = {form % word for word in mentions.split() for form in (b"%s", b"%s(", b".%s(")}
+            else:
+                words = self._telling.among(mentions)
             words.add(b"")
             found = {
                 name

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from hipgen.lexer import Directive
+from hipgen.lexer import INCLUDE_DIRECTIVES, Directive
 
 # What a piece of text depends on: one of these, or the name of the one macro that switches it on.
 ALWAYS = ""
@@ -19,7 +21,8 @@ _NEGATION = re.compile(rb"!\s*defined\b[\s(]*(\w+)[\s)]*")
 
 
 class Branches(NamedTuple):
-    directives: list[tuple[Directive, str]]  # all but the conditionals, each with its guard
+    includes: list[tuple[Directive, str]]  # each with its guard
+    directives: Mapping[bytes, list[Directive]]  # by name, but for includes and conditionals
     pieces: list[tuple[bytes, str]]  # the code between directives, each with its guard
     conditions: bytes
     has_dead_code: bool
@@ -34,19 +37,23 @@ class _Open(NamedTuple):
 
 
 def divide(code: bytes, directives: list[Directive]) -> Branches:
-    kept: list[tuple[Directive, str]] = []
+    includes: list[tuple[Directive, str]] = []
+    others: dict[bytes, list[Directive]] = defaultdict(list)
     pieces: list[tuple[bytes, str]] = []
     conditions: list[bytes] = []
     stack: list[_Open] = []
     include_guard = _include_guard(directives)
     guard, position, has_dead_code = ALWAYS, 0, False
     for directive in directives:
-        if guard != _NEVER and directive.start - position > 1:
-            pieces.append((code[position : directive.start], guard))
-        position = directive.end
-        has_dead_code |= guard == _NEVER
-        name = directive.name
-        if name in _OPENERS:
+        name, _, start, end = directive
+        if guard == _NEVER:
+            has_dead_code = True
+        elif start - position > 1:
+            pieces.append((code[position:start], guard))
+        position = end
+        if name in INCLUDE_DIRECTIVES:
+            includes += [(directive, guard)] if guard != _NEVER else ()
+        elif name in _OPENERS:
             own = ALWAYS if directive is include_guard else _guard_of(directive)
             stack.append(_Open(guard, own == ALWAYS, own == _NEVER, len(pieces), False))
             conditions.append(directive.rest)
@@ -63,10 +70,10 @@ def divide(code: bytes, directives: list[Directive]) -> Branches:
                 conditions.append(directive.rest)
                 guard = _both(guard, own if branch.all_false else _both(MAYBE, own))
         elif guard != _NEVER:
-            kept.append((directive, guard))
+            others[name].append(directive)
     if guard != _NEVER:
         pieces.append((code[position:], guard))
-    return Branches(kept, pieces, b" ".join(conditions), has_dead_code)
+    return Branches(includes, others, pieces, b" ".join(conditions), has_dead_code)
 
 
 def _guard_of(directive: Directive) -> str:

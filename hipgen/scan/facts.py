@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import re
+import sys
 from collections.abc import Collection
 from typing import NamedTuple
 
 from hipgen import lexer
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
 from hipgen.scan.mentions import mentions
-from hipgen.scan.outline import Outline, outline, wrappers
+from hipgen.scan.outline import outline, wrappers
 from hipgen.translate import Translator
 from hipgen.translate.ownership import own_names
 
@@ -26,8 +26,9 @@ _TEST_MACROS = frozenset(
 )
 _TEST_CASE = re.compile(rb"[\n;{}][ \t]*(?:%s)\s*\(" % b"|".join(sorted(_TEST_MACROS)))
 _MODULE_MACROS = frozenset({b"PYBIND11_MODULE", b"NB_MODULE"})
-_MODULE_ENTRY = b"PyInit_"
+_MODULE_ENTRY = re.compile(r"PyInit_(?<!\SPyInit_)(\w+)")
 _FEW = 16
+_AS_A_PATH = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
 _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
 _MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
@@ -47,7 +48,7 @@ class Vocabulary:
         self.cuda, self.hip = cuda, hip
         self.translator, self.translated = translator, translator.known_names
         self.watched = self.translated | reported
-        self._all = {_BENCHMARK_MAIN}.union(
+        words = {_BENCHMARK_MAIN}.union(
             cuda,
             hip,
             translator.telling_words,
@@ -57,9 +58,7 @@ class Vocabulary:
             _DEVICE_WORDS,
             _DEVICE_VARIABLES,
         )
-
-    def among(self, code: bytes) -> set[bytes]:
-        return self._all.intersection(lexer.only_words(code).split())
+        self.among = lexer.WordSet(words).among
 
 
 class Facts(NamedTuple):
@@ -99,33 +98,35 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     """`compiled` files keep their mentions, to match them with the functions that other files define."""
     code = lexer.mask(source)
     branches = divide(code, lexer.directives(code))
-    certain = b"\n".join(text for text, guard in branches.pieces if guard == ALWAYS)
-    uncertain = b"\n".join(text for text, guard in branches.pieces if guard != ALWAYS)
-    in_macros = b"\n".join(line.rest for line, _ in branches.directives if line.name == b"define")
-    body = b"\n".join(text for text, _ in branches.pieces) if uncertain else certain
+    certain = b"\n".join([text for text, guard in branches.pieces if guard == ALWAYS])
+    uncertain = b"\n".join([text for text, guard in branches.pieces if guard != ALWAYS])
+    body = b"\n".join([text for text, _ in branches.pieces]) if uncertain else certain
+    defines, undefines, pragmas = (branches.directives[name] for name in (b"define", b"undef", b"pragma"))
+    weak = b"\n".join([uncertain, *(line.rest for line in defines)])
     shape = outline(body)
 
     sure = unsure = b""
     if compiled:
         sure = mentions(certain, spaced=shape.spaces_before_parentheses)
-        unsure = mentions(uncertain + b"\n" + in_macros, spaced=shape.spaces_before_parentheses)
+        unsure = weak and mentions(weak, spaced=shape.spaces_before_parentheses)
     sure_words = vocabulary.among(sure or certain)
-    unsure_words = vocabulary.among(unsure or uncertain + b"\n" + in_macros)
+    unsure_words = vocabulary.among(unsure or weak) if weak else set()
     all_words, tested = sure_words | unsure_words, lexer.words(branches.conditions)
     candidates = all_words & vocabulary.translated
     defined, declared = own_names(code, candidates) if candidates else ((), ())
     may_launch = bool(_CHEVRONS.search(code))
-    macros, path_macros = _definitions(source, branches)
+    macros, path_macros = _definitions(source, defines)
+    exports = _names(shape.exports)
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
     return Facts(
         *_includes(source, branches),
         path_macros=path_macros,
         macros=macros,
-        undefined_macros=_names([line.rest for line, _ in branches.directives if line.name == b"undef"]),
+        undefined_macros=_names([line.rest for line in undefines]),
         tested_macros=_names(tested),
         main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
         has_test_cases=bool(_TEST_MACROS & all_words and _TEST_CASE.search(b"\n" + body)),
-        python_module=_python_module(body, sure_words, shape),
+        python_module=_python_module(body, sure_words, exports),
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
         hip_names=_names(sure_words & vocabulary.hip),
@@ -133,16 +134,14 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         maybe_device_code=bool(_device_code(uncertain if may_launch else b"", unsure_words)),
         needs_device_link=shape.launches_on_device
         or bool(_DEVICE_VARIABLES & all_words and _EXTERN_DEVICE_VARIABLE.search(body)),
-        openmp_pragmas=any(
-            line.name == b"pragma" and line.rest.split()[:1] == [b"omp"] for line, _ in branches.directives
-        ),
+        openmp_pragmas=any(line.rest.split()[:1] == [b"omp"] for line in pragmas),
         has_triggers=branches.has_dead_code
         or may_launch
         or vocabulary.translator.may_rewrite(code, all_words | tested),
         watched=_names(all_words & vocabulary.watched),
         own_defined=tuple(sorted(defined)),
         own_declared=tuple(sorted(declared)),
-        exports=_names(shape.exports),
+        exports=exports,
         device_exports=_names(shape.device_exports),
         inlines=_names(shape.inlines),
         prototypes=_names(_used(shape.prototypes, code) if compiled else shape.prototypes),
@@ -163,27 +162,29 @@ def _includes(source: bytes, branches: Branches) -> tuple[tuple[Include, ...], N
     includes: list[Include] = []
     computed: list[bytes] = []
     line, counted = 1, 0
-    for directive, guard in branches.directives:
-        if directive.name in lexer.INCLUDE_DIRECTIVES:
-            name = lexer.header_name(source, directive)
-            if name is None:
-                computed += lexer.words(directive.rest)
-                continue
-            line, counted = line + source.count(b"\n", counted, name.start()), name.start()
-            includes.append((os.fsdecode(name[0][1:-1]), name[0].startswith(b"<"), line, guard))
+    for directive, guard in branches.includes:
+        name = lexer.header_name(source, directive)
+        if name is None:
+            computed += lexer.words(directive.rest)
+            continue
+        start, text = name.start(), name[0].decode(*_AS_A_PATH)
+        line, counted = line + source.count(b"\n", counted, start), start
+        includes.append((text[1:-1], text[0] == "<", line, guard))
     return tuple(includes), _names(computed)
 
 
-def _definitions(source: bytes, branches: Branches) -> tuple[Names, tuple[tuple[str, str], ...]]:
+def _definitions(source: bytes, defines: list[lexer.Directive]) -> tuple[Names, tuple[tuple[str, str], ...]]:
     macros, paths = set(), []
-    for directive, _ in branches.directives:
-        name = _MACRO_NAME.match(directive.rest) if directive.name == b"define" else None
+    for directive in defines:
+        name = _MACRO_NAME.match(directive.rest)
         if name:
             macros.add(name[1])
             value = directive.rest[name.end() :].lstrip()
-            path = value[:1] in b'"<' and lexer.header_name(source, directive._replace(rest=value))
+            path = value.startswith((b'"', b"<")) and lexer.header_name(
+                source, directive._replace(rest=value)
+            )
             if path and b"." in path[0]:
-                paths.append((name[1].decode(), os.fsdecode(path[0])))
+                paths.append((name[1].decode(), path[0].decode(*_AS_A_PATH)))
     return _names(macros), tuple(paths)
 
 
@@ -195,12 +196,12 @@ def _used(prototypes: list[bytes], code: bytes) -> list[bytes]:
     return [name for name in functions if code.find(name) != code.rfind(name)]
 
 
-def _python_module(code: bytes, words: set[bytes], shape: Outline) -> tuple[str, str] | None:
+def _python_module(code: bytes, words: set[bytes], exports: Names) -> tuple[str, str] | None:
     macro = _MODULE.search(code) if words & _MODULE_MACROS else None
     if macro:
         return "nanobind" if macro[1] == b"NB" else "pybind11", macro[2].decode()
-    entry = min((name for name in shape.exports if name.startswith(_MODULE_ENTRY)), default=None)
-    return ("cpython", entry.removeprefix(_MODULE_ENTRY).decode()) if entry else None
+    entry = _MODULE_ENTRY.search(" ".join(exports))
+    return ("cpython", entry[1]) if entry else None
 
 
 def _main_guard(branches: Branches) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from hipgen import lexer
 
 _CONTEXT = {ord("("): "(", ord("<"): "(", ord("."): ".", ord(">"): ".", ord(":"): ":"}
@@ -17,5 +19,10 @@ def mentions(code: bytes, *, spaced: bool) -> bytes:
     """
     if spaced:
         code = code.replace(b" (", b"(")
-    distinct = b" ".join(set(code.translate(_WITH_CONTEXT).replace(b"(", b"( ").split()))
+    distinct = lexer.tokens(code, _WITH_CONTEXT)
     return distinct.replace(b"std::", b".").replace(b":", b" ").replace(b".", b" .")
+
+
+def mention_set(wanted: Iterable[bytes]) -> lexer.WordSet:
+    """For finding these in what `mentions` gave."""
+    return lexer.WordSet(wanted, bytes(range(256)))

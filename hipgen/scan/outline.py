@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hipgen import lexer
 
-_OPEN = ord("{")
-_ALL_BUT_BRACES = bytes(byte for byte in range(256) if byte not in b"{}")
-_CLOSING_AS_OPENING = bytes.maketrans(b"}", b"{")
+_NAME_BYTES = (string.ascii_letters + string.digits + "_:~").encode()
 _LONGEST_HEAD = 4000
 _NAMESPACE = re.compile(rb'\bnamespace\b([^(){}=]*)$|\bextern\s*"+\s*$')
-# These two run on reversed text: starting from the parenthesis is several times faster.
-_CALLEE_REVERSED = re.compile(rb"\(\s*([\w:~]+)")
+# This runs on reversed text: starting from the parenthesis is several times faster.
 _PROTOTYPE_REVERSED = re.compile(rb"\(\s*(\w+)")
 _CLASS = re.compile(rb"\b(?:class|struct)\b([\w\s]*)")
 _CLASS_TEMPLATE = re.compile(rb"\b(\w+)\s*<[^<>]*>\s*$")
@@ -30,10 +28,10 @@ class Outline:
     has_main: bool = False
     exports: set[bytes] = field(default_factory=set)  # `name` or `Scope::name`, for other files to call
     device_exports: set[bytes] = field(default_factory=set)
-    inlines: dict[bytes, list[bytes]] = field(default_factory=dict)  # name -> the pieces of its body
+    inlines: dict[bytes, bytes] = field(default_factory=dict)  # name -> its body
     prototypes: list[bytes] = field(default_factory=list)
     classes: set[bytes] = field(default_factory=set)
-    class_bodies: dict[bytes, tuple[list[bytes], bytes]] = field(default_factory=dict)  # pieces, braces
+    class_bodies: dict[bytes, bytes] = field(default_factory=dict)
     launches_on_device: bool = False
     spaces_before_parentheses: bool = False
 
@@ -41,48 +39,34 @@ class Outline:
 def outline(code: bytes, *, in_class: bool = False) -> Outline:
     """`code` is masked text without directives."""
     found = Outline()
-    before_brace = code.translate(_CLOSING_AS_OPENING).split(b"{")
     namespaces: list[bytes | None] = []  # None for `extern "C"`, empty for an unnamed namespace
-    named = depth = opened = 0
+    named = position = 0
     unnamed = int(in_class)  # like an unnamed namespace, a class exports nothing that it defines
     statements: list[bytes] = []
-    head = class_name = b""
-    braces = code.translate(None, _ALL_BUT_BRACES)
-    for index, brace in enumerate(braces):
-        if depth:
-            depth += 1 if brace == _OPEN else -1
-            if depth:
-                continue
-            if class_name:
-                found.class_bodies[class_name] = (
-                    before_brace[opened + 1 : index + 1],
-                    braces[opened + 1 : index],
-                )
-            elif b"(" in head:
-                _add_function(found, head, before_brace[opened + 1 : index + 1], bool(named), bool(unnamed))
-            continue
-        before, _, head = before_brace[index].rpartition(b";")
-        statements.append(before)
-        head, class_name = head[-_LONGEST_HEAD:].strip(), b""
-        if brace != _OPEN:
+    while (opening := code.find(b"{", position)) >= 0:
+        *ended, lead = code[position:opening].split(b"}")
+        for text in ended:
+            statements.append(text.rpartition(b";")[0])
             closed = namespaces.pop() if namespaces else None
             named -= bool(closed)
             unnamed -= closed == b""
-        elif head.endswith(b")"):
-            depth, opened = 1, index
-        elif namespace := _NAMESPACE.search(head):
+        before, _, head = lead.rpartition(b";")
+        statements.append(before)
+        head, position = head[-_LONGEST_HEAD:].strip(), opening + 1
+        may_be_scope = not head.endswith(b")")
+        if may_be_scope and (namespace := _NAMESPACE.search(head)):
             namespaces.append(None if namespace[1] is None else namespace[1].strip())
             named += bool(namespaces[-1])
             unnamed += namespaces[-1] == b""
-        else:
-            depth, opened = 1, index
-            for names in _CLASS.findall(head)[-1:]:
-                found.classes.update(names.split())  # with any export macro, which does no harm
-                class_name = (
-                    b"" if b"(" in head else b"".join(names.rstrip().removesuffix(b" final").split()[-1:])
-                )
-    if not depth:
-        statements.append(before_brace[-1])
+            continue
+        end = lexer.block_end(code, position)
+        if may_be_scope:
+            _add_class(found, head, code[position:end])
+        if end < len(code) and b"(" in head:
+            _add_function(found, head, code[position:end], bool(named), bool(unnamed))
+        position = end + 1
+    *ended, rest = code[position:].split(b"}")
+    statements += [*(text.rpartition(b";")[0] for text in ended), rest]
     found.prototypes = b" ".join(set(_PROTOTYPE_REVERSED.findall(b";".join(statements)[::-1])))[::-1].split()
     return found
 
@@ -93,19 +77,24 @@ def wrappers(shape: Outline) -> Iterator[tuple[bytes, set[bytes]]]:
     if not prototypes:
         return
     inlines = dict(shape.inlines)
-    for scope, (pieces, braces) in shape.class_bodies.items():
-        if not prototypes.isdisjoint(lexer.only_words(b" ".join(pieces)).split()):
-            members = outline(
-                b"".join(piece + braces[at : at + 1] for at, piece in enumerate(pieces)), in_class=True
-            )
-            inlines.update({scope + b"::" + name: body for name, body in members.inlines.items()})
+    for scope, members in shape.class_bodies.items():
+        if not prototypes.isdisjoint(lexer.tokens(members).split()):
+            methods = outline(members, in_class=True).inlines
+            inlines.update({scope + b"::" + name: body for name, body in methods.items()})
     for name, body in inlines.items():
-        called = prototypes.intersection(lexer.only_words(b" ".join(body)).split())
+        called = prototypes.intersection(lexer.tokens(body).split())
         if called:
             yield name, called
 
 
-def _add_function(found: Outline, head: bytes, body: list[bytes], in_namespace: bool, hidden: bool) -> None:
+def _add_class(found: Outline, head: bytes, body: bytes) -> None:
+    for names in _CLASS.findall(head)[-1:]:
+        found.classes.update(names.split())  # with any export macro, which does no harm
+        if names.strip() and b"(" not in head:
+            found.class_bodies[b"".join(names.rstrip().removesuffix(b" final").split()[-1:])] = body
+
+
+def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, hidden: bool) -> None:
     specifiers, name = _split_at_name(head)
     if not name or (b"=" in specifiers and b"template" not in specifiers):
         return
@@ -114,7 +103,7 @@ def _add_function(found: Outline, head: bytes, body: list[bytes], in_namespace: 
         found.has_main |= not (in_namespace or hidden)
         return
     on_device = _ON_DEVICE.search(specifiers)
-    if (on_device or b"__global__" in specifiers) and any(b"<<<" in piece for piece in body):
+    if (on_device or b"__global__" in specifiers) and b"<<<" in body:
         found.launches_on_device = True
     if name.startswith(b"::"):
         template = _CLASS_TEMPLATE.search(specifiers[-200:])
@@ -128,19 +117,17 @@ def _add_function(found: Outline, head: bytes, body: list[bytes], in_namespace: 
 
 def _split_at_name(head: bytes) -> tuple[bytes, bytes]:
     """The first name before a parenthesis that is no macro, attribute or argument, and what precedes it."""
-    reversed_head = head[::-1]
     parenthesis = -1
     without_type = b"", b""
     for _ in range(32):
         parenthesis = head.find(b"(", parenthesis + 1)
         if parenthesis < 0:
             break
-        callee = _CALLEE_REVERSED.match(reversed_head, len(head) - 1 - parenthesis)
-        if callee is None:
-            continue
-        name, before = callee[1][::-1], head[: len(head) - callee.end()]
+        with_name = head[:parenthesis].rstrip()
+        before = with_name.rstrip(_NAME_BYTES)
+        name = with_name[len(before) :]
         is_special = name.isupper() or name.startswith(b"__") or name in _NOT_A_FUNCTION
-        if is_special or before.count(b"(") != before.count(b")"):
+        if not name or is_special or before.count(b"(") != before.count(b")"):
             continue
         lead = before.rstrip()[-1:]
         if without_type[1] and lead in (b":", b","):  # the initialisers of a constructor

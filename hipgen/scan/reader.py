@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
+import marshal
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from typing import Any
 
 from hipgen import cache, limits
 from hipgen.diagnostics import Diagnostic
@@ -55,8 +54,9 @@ class Reader:
             translator=Translator(table),
             reported=frozenset(watched_words()),
         )
-        self._stored: dict[str, tuple[Signature, Any]] = cache.load(cache_file, self.key) or {}
-        self._current: dict[str, tuple[Signature, Any]] = {}
+        # Facts stay packed as a worker sent them, so that storing them costs nothing more.
+        self._stored: dict[str, tuple[Signature, bytes]] = cache.load(cache_file, self.key) or {}
+        self._current: dict[str, tuple[Signature, bytes]] = {}
         self._changed = False
 
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, Facts]]:
@@ -69,9 +69,10 @@ class Reader:
         fresh, is_stale = each_file("Scanning", self._extract, stale), set(stale)
         with closing(fresh):
             for path in paths:
-                values = next(fresh) if path in is_stale else self._stored[path][1]
+                packed = next(fresh) if path in is_stale else self._stored[path][1]
                 if self.watch.settled(seen[path]):
-                    self._current[path] = seen[path], values
+                    self._current[path] = seen[path], packed
+                values = marshal.loads(packed)
                 if isinstance(values, tuple):
                     yield path, Facts._make(values)
                 else:
@@ -83,10 +84,10 @@ class Reader:
     def caches(self) -> dict[str, bytes]:
         return {self._cache_file: cache.dump(self.key, self._current)} if self._changed else {}
 
-    def _extract(self, path: str) -> tuple[object, ...] | list[str]:
-        with open(os.path.join(self.watch.root, path), "rb", buffering=0) as file:
-            source = file.read()
+    def _extract(self, path: str) -> bytes:
+        source = self.watch.read(path)
         fault = why_not_text(source)
         if fault:
-            return list(fault)
-        return tuple(extract(source, self._vocabulary, compiled=not path.endswith(HEADER_EXTENSIONS)))
+            return cache.pack(list(fault))
+        facts = extract(source, self._vocabulary, compiled=not path.endswith(HEADER_EXTENSIONS))
+        return cache.pack(tuple(facts))

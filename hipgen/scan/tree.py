@@ -15,6 +15,8 @@ from hipgen.scan.includes import Resolver
 from hipgen.scan.naming import folder_of
 from hipgen.scan.reader import Reader
 
+_OUTSIDE = "", None
+
 
 class Edge(NamedTuple):
     """An include. `path` is empty when it is not a file of the tree."""
@@ -103,11 +105,13 @@ def read_tree(paths: Sequence[str], reader: Reader, resolver: Resolver, defines:
 
 def _edges(path: str, facts: Facts, path_macros: Mapping[str, set[str]], resolver: Resolver) -> list[Edge]:
     folder = folder_of(path)
-    edges = []
-    for spelling, angled, line, guard in (*facts.includes, *_computed_includes(facts, path_macros)):
-        found = resolver.resolve(folder, spelling, angled) or ("", None)
-        edges.append(Edge(spelling, line, guard, *found))
-    return edges
+    includes = facts.includes
+    if facts.computed_includes:
+        includes += tuple(_computed_includes(facts, path_macros))
+    return [
+        Edge(spelling, line, guard, *resolver.resolve(folder, spelling, angled) or _OUTSIDE)
+        for spelling, angled, line, guard in includes
+    ]
 
 
 def _computed_includes(facts: Facts, path_macros: Mapping[str, set[str]]) -> Iterator[Include]:

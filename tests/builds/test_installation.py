@@ -1,10 +1,12 @@
 """hipgen, installed outside the checkout in each way that the README offers, builds the example."""
 
+import os
 import shutil
 import sys
+import sysconfig
 
 import pytest
-from support import REPOSITORY, run
+from support import REPOSITORY, hipgen, run
 from trees import example
 
 pytestmark = pytest.mark.cxx
@@ -39,7 +41,7 @@ def test_an_installed_hipgen_builds_the_example(tmp_path, checkout, way):
     requirement = f"git+{checkout.as_uri()}"
     if way == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", cwd=checkout)
-        (requirement,) = tmp_path.glob("dist/hipgen-*-py3-none-any.whl")
+        (requirement,) = tmp_path.glob("dist/hipgen-*.whl")
     run(sys.executable, "-m", "venv", tmp_path / "venv", cwd=tmp_path)
     run(tmp_path / "venv/bin/pip", "install", requirement, cwd=tmp_path)
     shutil.rmtree(checkout)
@@ -50,3 +52,17 @@ def test_an_installed_hipgen_builds_the_example(tmp_path, checkout, way):
     run(tmp_path / "venv/bin/hipgen", "hipify", ".", "-o", tmp_path / "translated", cwd=root)
     assert (tmp_path / "translated/.hipgen-mirror/include/hipgen/warp.h").exists()
     run(tmp_path / "venv/bin/hipgen", "report", "--format", "html", cwd=root)
+
+
+def test_it_installs_and_configures_without_a_c_compiler(tmp_path, checkout):
+    build = (sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path)
+    run(*build, cwd=checkout, env={"CC": "/no/such/compiler"})
+    (wheel,) = tmp_path.glob("hipgen-*-py3-none-any.whl")
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+
+    root = example("tensorlib", tmp_path)
+    # Without `site`, an editable install cannot lend its compiled part.
+    packages = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])
+    run(sys.executable, "-S", "-m", "hipgen", "configure", cwd=root, env={"PYTHONPATH": packages})
+    shutil.rmtree(root / "build")
+    hipgen("check", cwd=root)

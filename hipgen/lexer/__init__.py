@@ -7,31 +7,21 @@ with plain patterns and use the offsets in the source.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import repeat
 from typing import NamedTuple
+
+try:
+    from hipgen.lexer import _passes as passes
+except ImportError:  # installed without a C compiler, or run from a checkout
+    from hipgen.lexer import passes  # type: ignore[no-redef]
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
-# Every branch starts with one of four bytes, which lets the engine skip plain code quickly.
-# Nothing needs a closing delimiter, so an unfinished comment or literal is never scanned twice.
-_NOT_CODE = re.compile(
-    rb"""(
-      /(?: /[^\r\n\\]*(?:\\(?:[ \t]*(?:\r\n?|\n))?[^\r\n\\]*)*
-         | \*[^*]*(?:\*(?!/)[^*]*)*(?:\*/)? )
-    | "(?: (?<=R")(?:(?<=\bR")|(?<=\b[uUL]R")|(?<=\bu8R")) ([^\s()\\]{0,16})\( .*? (?:\)\2"|\Z)
-         | [^"\\\r\n]*(?:\\(?:\r\n|.)?[^"\\\r\n]*)*"? )
-    | '(?: (?<![0-9a-fA-F]') | (?![0-9a-fA-F]) | (?<=\bu8') | (?<=\bcase') )  # not a digit separator
-       [^'\\\r\n]*(?:\\(?:\r\n|.)?[^'\\\r\n]*)*'?
-    | \\[ \t]*(?:\r\n?|\n)
-    )""",
-    re.VERBOSE | re.DOTALL,
-)
-_FILLER = {ord("/"): b" ", ord("\\"): b" ", ord('"'): b'"', ord("'"): b"'"}
 _WORD_BYTES = frozenset(b"_$0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") | frozenset(
     range(128, 256)
 )
 _ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
-_DIRECTIVE = re.compile(rb"#[ \t]*([a-z_]+)([^\n]*)")
 _HEADER_NAME = re.compile(rb'<[^>\r\n]+>|"[^"\r\n]+"')
 INCLUDE_DIRECTIVES = frozenset({b"include", b"include_next", b"import"})
 
@@ -52,10 +42,7 @@ def mask(source: bytes) -> bytes:
     """
     if source.startswith(BYTE_ORDER_MARK):
         source = b"   " + source[3:]
-    parts = _NOT_CODE.split(source)
-    del parts[2::3]  # the delimiters of raw strings
-    parts[1::2] = [_FILLER[part[0]] * len(part) for part in parts[1::2]]
-    return b"".join(parts).replace(b"\r", b"\n")
+    return passes.mask(source)
 
 
 def only_words(code: bytes) -> bytes:
@@ -63,8 +50,27 @@ def only_words(code: bytes) -> bytes:
     return code.translate(_ONLY_WORDS)
 
 
+def tokens(code: bytes, table: bytes = _ONLY_WORDS) -> bytes:
+    """The tokens of masked text, joined by spaces, in any order and with next to no repeats.
+
+    Each byte is first replaced by its entry in `table`. A token then ends before a space or after a `(`.
+    """
+    return passes.tokens(code, table, b"")
+
+
 def words(code: bytes) -> set[bytes]:
-    return set(only_words(code).split())
+    return set(tokens(code).split())
+
+
+class WordSet:
+    """Words to look for in many texts. With a `table`, they are tokens as `tokens` makes them."""
+
+    def __init__(self, words: Iterable[bytes], table: bytes = _ONLY_WORDS) -> None:
+        self._words, self._table = set(words), table
+        self._sieve = passes.sieve(b" ".join(self._words))
+
+    def among(self, code: bytes) -> set[bytes]:
+        return self._words.intersection(passes.tokens(code, self._table, self._sieve).split())
 
 
 def occurrences(code: bytes, word: bytes) -> Iterator[int]:
@@ -79,18 +85,14 @@ def occurrences(code: bytes, word: bytes) -> Iterator[int]:
 
 
 def directives(code: bytes) -> list[Directive]:
-    found = []
-    for match in _DIRECTIVE.finditer(code):
-        start = code.rfind(b"\n", 0, match.start()) + 1
-        if start == match.start() or code[start : match.start()].isspace():
-            found.append(Directive(match[1], match[2], start, match.end()))
-    return found
+    return list(map(tuple.__new__, repeat(Directive), passes.directives(code)))  # `_make`, without its call
+
+
+def block_end(code: bytes, start: int) -> int:
+    """The brace that closes the block whose inside begins at `start`, or the end of the code."""
+    return passes.block_end(code, start)
 
 
 def header_name(source: bytes, directive: Directive) -> re.Match[bytes] | None:
     """The `<name>` or `"name"` of an include directive; None when a macro gives it."""
     return _HEADER_NAME.match(source, directive.end - len(directive.rest.lstrip()))
-
-
-def line_at(source: bytes, offset: int) -> int:
-    return source.count(b"\n", 0, offset) + 1
