@@ -89,7 +89,10 @@ class Graph:
                         lowest[node] = lowest[successor]
                 else:
                     path.pop()
-                    if lowest[node] == index:
+                    if lowest[node] == index == len(unassigned) - 1:  # on no cycle, like nearly all
+                        components.append([unassigned.pop()])
+                        lowest[node] = finished
+                    elif lowest[node] == index:
                         components.append(unassigned[index:])
                         lowest.update(dict.fromkeys(unassigned[index:], finished))
                         del unassigned[index:]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,53 +17,78 @@ _WILDCARD = re.compile(r"[*?\[\\]")
 
 class Patterns:
     def __init__(self, lines: Iterable[str]) -> None:
-        self.lines = [line for line in lines if line.strip() and not line.startswith("#")]
+        self.lines = tuple(line for line in lines if line.strip() and not line.startswith("#"))
 
     def __contains__(self, path: str) -> bool:
         """Whether the path, or a folder around it, is matched."""
-        return bool(self.lines) and self._spec.match_file(path)
+        return bool(self.lines) and self._whole.match_file(path)
 
-    def verdict(self, path: str, *, is_folder: bool) -> bool | None:
-        """For a walk that has let the path's folders pass: matched, taken back by `!`, or not mentioned."""
-        if not self.lines:
-            return None
-        names, endings, others = self._sieve
-        folder, _, name = path.rpartition("/")
-        if name in names or name.endswith(endings) or others(folder).match(name):
-            return self._spec.check_file(path + "/" if is_folder else path).include
-        return None
+    def verdicts(self, folder: str, names: Collection[str]) -> dict[str, bool]:
+        """For a walk that has let `folder` pass: which of its entries are matched, or taken back by `!`.
 
-    @cached_property
-    def _spec(self) -> GitIgnoreSpec:
-        from pathspec import GitIgnoreSpec
-
-        patterns: list[Any] = []
-        for line in self.lines:
-            try:
-                patterns += GitIgnoreSpec.from_lines([line]).patterns
-            except (ValueError, re.error):
-                continue  # as git does, with a line that is no pattern
-        return GitIgnoreSpec(patterns)
+        The names of folders end in a slash, and so does `folder` unless it is empty.
+        """
+        found = {}
+        for name, suspects in self._sieve.suspects(folder, names).items() if self.lines else ():
+            spec = _spec(tuple(self.lines[index] for index in sorted(suspects)))
+            verdict = spec.check_file(folder + name).include
+            if verdict is not None:
+                found[name] = verdict
+        return found
 
     @cached_property
-    def _sieve(self) -> tuple[set[str], tuple[str, ...], Callable[[str], re.Pattern[str]]]:
-        """Cheap tests of a name that let every match through: pathspec tries each pattern on each path."""
-        names, endings, others = set(), [], []
-        for line in self.lines:
-            pattern = line.removeprefix("!").rstrip().rstrip("/")
-            folder, _, last = pattern.rpartition("/")
+    def _whole(self) -> GitIgnoreSpec:
+        return _spec(self.lines)
+
+    @cached_property
+    def _sieve(self) -> _Sieve:
+        return _Sieve(self.lines)
+
+
+class _Sieve:
+    """Cheap tests of a name that let every match through: pathspec tries each pattern on each path."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._names: dict[str, list[int]] = defaultdict(list)
+        self._endings: dict[str, list[int]] = defaultdict(list)
+        self._others: list[
+            tuple[str, str, int]
+        ] = []  # how the folder starts, the name's expression, the line
+        for index, line in enumerate(lines):
+            folder, _, last = line.removeprefix("!").rstrip().rstrip("/").rpartition("/")
             if not _WILDCARD.search(last):
-                names.add(last)
+                self._names[last].append(index)
             elif not folder and last[0] == "*" and not _WILDCARD.search(last, 1):
-                endings.append(last[1:])
+                self._endings[last[1:]].append(index)
             else:
                 start = _WILDCARD.split(folder.lstrip("/"))[0]
-                others.append((start, fnmatch.translate(re.sub(r"\[.*\]|\\.?", "*", last))))
+                self._others.append((start, fnmatch.translate(re.sub(r"\[.*\]|\\.?", "*", last)), index))
 
-        @cache
-        def others_in(folder: str) -> re.Pattern[str]:
-            return re.compile(
-                "|".join(name for start, name in others if f"{folder}/".startswith(start)) or "/"
-            )
+    def suspects(self, folder: str, names: Collection[str]) -> dict[str, list[int]]:
+        """For some of a folder's entries, the lines that may match the entry itself."""
+        others = [(expression, at) for start, expression, at in self._others if folder.startswith(start)]
+        is_other = re.compile("|".join(expression for expression, _ in others) or "/").match
+        endings = tuple(self._endings)
+        found = {}
+        for entry in names:
+            name = entry.removesuffix("/")
+            if name in self._names or name.endswith(endings) or is_other(name):
+                found[entry] = [
+                    *self._names.get(name, ()),
+                    *(at for ending, lines in self._endings.items() if name.endswith(ending) for at in lines),
+                    *(at for expression, at in others if re.match(expression, name)),
+                ]
+        return found
 
-        return names, tuple(endings), others_in
+
+@cache
+def _spec(lines: tuple[str, ...]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    patterns: list[Any] = []
+    for line in lines:
+        try:
+            patterns += GitIgnoreSpec.from_lines([line]).patterns
+        except (ValueError, re.error):
+            continue  # as git does, with a line that is no pattern
+    return GitIgnoreSpec(patterns)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from hipgen import layout, limits
 from hipgen.diagnostics import Diagnostic
@@ -83,6 +84,10 @@ def _outer_ignores(root: str, watch: Watch) -> _Ignores:
     return () if any(way in patterns for way, patterns in found) else tuple(found)
 
 
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    return os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()
+
+
 class _Walker:
     def __init__(self, root: str, settings: Settings, watch: Watch, tracked: Collection[str] | None) -> None:
         self.root, self.watch, self.tracked = root, watch, tracked
@@ -106,11 +111,11 @@ class _Walker:
         prefix = folder + "/" if folder else ""
         if ".gitignore" in names and self.listing.counts(prefix + ".gitignore"):
             ignores = (("", _read_ignores(prefix + ".gitignore", self.watch)), *ignores)
-        for entry in entries:
-            path = prefix + entry.name
-            is_link = entry.is_symlink()
-            is_folder = os.path.isdir(entry.path) if is_link else entry.is_dir()
-            why = self._why_skipped(path, entry.name, is_folder, ignores)
+        typed = [entry.name + "/" if _is_folder(entry) else entry.name for entry in entries]
+        matched = self._matched(prefix, typed, ignores)
+        for entry, typed_name in zip(entries, typed, strict=True):
+            path, is_link, is_folder = prefix + entry.name, entry.is_symlink(), typed_name[-1] == "/"
+            why = self._why_never(path, entry.name, is_folder) or matched.get(typed_name, "")
             if not why and is_link and not linked and not self.listing.counts(path):
                 continue
             if not why and is_link:
@@ -142,25 +147,30 @@ class _Walker:
             message = f"folders are nested more than {limits.FOLDER_DEPTH} deep"
             raise InputError(message, code="too-deep", remedy="add the folder to 'exclude'", path=folder)
         with os.scandir(os.path.join(self.root, folder)) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
+            entries = sorted(found, key=attrgetter("name"))
         self.entries_seen += len(entries)
         if self.entries_seen > limits.FILE_COUNT:
             message = f"the tree has more than {limits.FILE_COUNT:,} files"
             raise InputError(message, code="too-many-files", remedy="add folders to 'exclude'", path=folder)
         return entries
 
-    def _why_skipped(self, path: str, name: str, is_folder: bool, ignores: _Ignores) -> str:
+    def _why_never(self, path: str, name: str, is_folder: bool) -> str:
         if is_folder and path in self.own:
             return f"it is in {self.own[path]}"
         if name in _NEVER_SOURCES or name.startswith((".#", "._")):
             return f"{name} belongs to another tool"
-        if self.exclude.verdict(path, is_folder=is_folder):
-            return "the setting 'exclude' matches it"
-        for way, patterns in ignores:
-            verdict = patterns.verdict(way + name, is_folder=is_folder)
-            if verdict is not None:
-                return "a .gitignore file matches it" if verdict else ""
         return ""
+
+    def _matched(self, prefix: str, names: list[str], ignores: _Ignores) -> dict[str, str]:
+        """The entries that a pattern leaves out, each with the reason."""
+        ignored: dict[str, bool] = {}
+        for way, patterns in reversed(ignores):
+            ignored |= patterns.verdicts(way, names)
+        excluded = self.exclude.verdicts(prefix, names)
+        return {
+            **{name: "a .gitignore file matches it" for name in ignored if ignored[name]},
+            **{name: "the setting 'exclude' matches it" for name in excluded if excluded[name]},
+        }
 
     def _why_not_followed(self, link: str, path: str, is_folder: bool, inside_link: bool) -> str:
         target = os.path.realpath(link)
