@@ -35,7 +35,8 @@ class Grouping:
     def _type_of(self, path: str) -> TargetType | None:
         """What this file makes of a target, if it is where one starts."""
         file, facts = self._scan.files[path], self._scan.tree.facts[path]
-        if file.role == "test" and (file.has_main or facts.has_test_cases or not self._symbols.exports[path]):
+        has_cases = path in self._scan.tree.with_test_cases
+        if file.role == "test" and (file.has_main or has_cases or not self._symbols.exports[path]):
             return "test"
         if file.role == "program":
             return "program"

@@ -14,6 +14,7 @@ ALWAYS = ""
 MAYBE = "?"
 _NEVER = "0"
 
+_NO_BRANCH = -1  # the way past an `#if` that has no `#else`
 _OPENERS = (b"if", b"ifdef", b"ifndef")
 _ALTERNATIVES = (b"elif", b"else", b"elifdef", b"elifndef")
 _SWITCH = re.compile(rb"(?:defined\b[\s(]*)?([A-Za-z]\w*)[\s)]*")
@@ -43,6 +44,7 @@ def divide(code: bytes, directives: list[Directive]) -> Branches:
     conditions: list[bytes] = []
     stack: list[_Open] = []
     include_guard = _include_guard(directives)
+    inevitable = _inevitable(directives)
     guard, position, has_dead_code = ALWAYS, 0, False
     for directive in directives:
         name, _, start, end = directive
@@ -57,7 +59,7 @@ def divide(code: bytes, directives: list[Directive]) -> Branches:
             own = ALWAYS if directive is include_guard else _guard_of(directive)
             stack.append(_Open(guard, own == ALWAYS, own == _NEVER, len(pieces), False))
             conditions.append(directive.rest)
-            guard = _both(guard, own)
+            guard = guard if start in inevitable else _both(guard, own)
         elif stack and (name == b"endif" or name in _ALTERNATIVES):
             branch = stack.pop()
             if branch.is_alternative:
@@ -68,12 +70,33 @@ def divide(code: bytes, directives: list[Directive]) -> Branches:
                 decided, all_false = branch.decided or own == ALWAYS, branch.all_false and own == _NEVER
                 stack.append(_Open(guard, decided, all_false, len(pieces), not branch.all_false))
                 conditions.append(directive.rest)
-                guard = _both(guard, own if branch.all_false else _both(MAYBE, own))
+                if start not in inevitable or own == _NEVER:
+                    guard = _both(guard, own if branch.all_false else _both(MAYBE, own))
         elif guard != _NEVER:
             others[name].append(directive)
     if guard != _NEVER:
         pieces.append((code[position:], guard))
     return Branches(includes, others, pieces, b" ".join(conditions), has_dead_code)
+
+
+def _inevitable(directives: list[Directive]) -> set[int]:
+    """Where the branches start that a build must take, because every other way leads to an `#error`."""
+    found: set[int] = set()
+    if b"error" not in [directive.name for directive in directives]:
+        return found
+    chains: list[dict[int, bool]] = []  # for each open `#if`, by branch: whether a build can take it
+    for name, condition, start, _ in directives:
+        if name in _OPENERS:
+            chains.append({_NO_BRANCH: True})
+        if chains and name in (*_OPENERS, *_ALTERNATIVES):
+            chains[-1][start] = condition.strip() not in (b"0", b"false")
+            chains[-1][_NO_BRANCH] = name != b"else"
+        elif chains and name == b"error":
+            chains[-1][next(reversed(chains[-1]))] = False
+        elif chains and name == b"endif":
+            usable = [branch for branch, is_usable in chains.pop().items() if is_usable]
+            found.update(usable if len(usable) == 1 else [])
+    return found
 
 
 def _guard_of(directive: Directive) -> str:

@@ -129,9 +129,7 @@ class Classifier:
             return "header", f"{self._includer[path]} includes it, and it has no main"
         if name.is_test:
             return "test", "its name ends in _test"
-        if self._tree.facts[path].has_test_cases and (
-            naming.test_folder(name) is not None or self._tests(path)
-        ):
+        if path in self._tree.with_test_cases and (naming.test_folder(name) is not None or self._tests(path)):
             return "test", "it has test cases"
         if naming.test_folder(name) is not None:
             if has_main:

@@ -15,10 +15,12 @@ from hipgen.translate import Translator
 from hipgen.translate.ownership import own_names
 
 Names = tuple[str, ...]
+Pairs = tuple[tuple[str, str], ...]
 Words = frozenset[bytes]
 # Plain tuples, so that facts go to the cache and between processes without conversion.
 Include = tuple[str, bool, int, str]  # spelling, in angle brackets, line, guard
 
+ARGUMENT = "*"
 _TEST_MACROS = frozenset(
     {b"TEST", b"TEST_F", b"TEST_P", b"TYPED_TEST", b"TYPED_TEST_P"}
     | {b"TEST_CASE", b"TEMPLATE_TEST_CASE", b"TEST_CASE_METHOD", b"SCENARIO"}
@@ -31,13 +33,17 @@ _FEW = 16
 _AS_A_PATH = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
 _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
-_MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", "BOOST_TEST_MODULE"}
+_MACROS_THAT_ADD_MAIN = frozenset(
+    {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN"}
+    | {"BOOST_TEST_MODULE", "BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN"}
+)
 _DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL"})
 _CHEVRONS = re.compile(rb"<\s*<\s*<")
 _LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")
 _MAIN = re.compile(rb"main\s*\(")
 _MODULE = re.compile(rb"\b(PYBIND11|NB)_MODULE\s*\(\s*(\w+)")
-_MACRO_NAME = re.compile(rb"\s*(\w+)")
+_MACRO_NAME = re.compile(rb"\s*(\w+)(?:\(\s*(\w+)\s*\))?")
+_WITH_FILE = re.compile(rb"\s*(\w+)\s*\(\s*([\w/-]+\.[\w./+-]+)\s*\)")
 _EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__[^;(){}]{1,200};")
 
 
@@ -65,8 +71,8 @@ class Facts(NamedTuple):
     """A fact named `maybe_` stands only under an `#if`, where it is weak evidence."""
 
     includes: tuple[Include, ...] = ()
-    computed_includes: Names = ()  # the X of `#include X`
-    path_macros: tuple[tuple[str, str], ...] = ()  # `#define X "file"`, with the quotes or brackets
+    computed_includes: Pairs = ()  # the X of `#include X`, and the file of `#include X(file)`
+    path_macros: Pairs = ()  # `#define X "file"`, with the quotes or brackets; a parameter is ARGUMENT
     macros: Names = ()
     undefined_macros: Names = ()
     tested_macros: Names = ()
@@ -158,22 +164,26 @@ def _names(words: Collection[bytes]) -> Names:
     return tuple(b" ".join(sorted(words)).decode("ascii", "replace").split()) if words else ()
 
 
-def _includes(source: bytes, branches: Branches) -> tuple[tuple[Include, ...], Names]:
+def _includes(source: bytes, branches: Branches) -> tuple[tuple[Include, ...], Pairs]:
     includes: list[Include] = []
-    computed: list[bytes] = []
+    computed: set[tuple[str, str]] = set()
     line, counted = 1, 0
     for directive, guard in branches.includes:
         name = lexer.header_name(source, directive)
         if name is None:
-            computed += lexer.words(directive.rest)
+            call = _WITH_FILE.match(directive.rest)
+            file = call[2].decode() if call else ""
+            computed.update(
+                (macro, file) for macro in _names([call[1]] if call else lexer.words(directive.rest))
+            )
             continue
         start, text = name.start(), name[0].decode(*_AS_A_PATH)
         line, counted = line + source.count(b"\n", counted, start), start
         includes.append((text[1:-1], text[0] == "<", line, guard))
-    return tuple(includes), _names(computed)
+    return tuple(includes), tuple(sorted(computed))
 
 
-def _definitions(source: bytes, defines: list[lexer.Directive]) -> tuple[Names, tuple[tuple[str, str], ...]]:
+def _definitions(source: bytes, defines: list[lexer.Directive]) -> tuple[Names, Pairs]:
     macros, paths = set(), []
     for directive in defines:
         name = _MACRO_NAME.match(directive.rest)
@@ -183,7 +193,10 @@ def _definitions(source: bytes, defines: list[lexer.Directive]) -> tuple[Names, 
             path = value.startswith((b'"', b"<")) and lexer.header_name(
                 source, directive._replace(rest=value)
             )
-            if path and b"." in path[0]:
+            if path and name[2] and path[0].startswith(b"<"):
+                spelling = re.sub(rb"\b%s\b" % name[2], ARGUMENT.encode(), path[0])
+                paths.append((name[1].decode(), spelling.decode(*_AS_A_PATH)))
+            elif path and b"." in path[0]:
                 paths.append((name[1].decode(), path[0].decode(*_AS_A_PATH)))
     return _names(macros), tuple(paths)
 

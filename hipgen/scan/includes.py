@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -70,6 +71,15 @@ class Resolver:
         if question not in self._answers:
             self._answers[question] = self._resolve(folder, spelling.replace("\\", "/"), angled)
         return self._answers[question]
+
+    def with_any_macros(self, spelling: str) -> list[str]:
+        """The spellings of the tree's files that this can be, if its folders in capitals are macros."""
+        *folders, name = spelling.split("/")
+        if not any(map(str.isupper, folders)):
+            return []
+        pattern = "".join("[^/]+/" if folder.isupper() else re.escape(folder + "/") for folder in folders)
+        tail = re.compile(f"(?:^|/)({pattern}{re.escape(name)})$")
+        return sorted({found[1] for found in map(tail.search, self._by_name.get(name, ())) if found})
 
     def _resolve(self, folder: str, spelling: str, angled: bool) -> Resolved | None:
         if spelling.startswith("/"):

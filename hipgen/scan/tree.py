@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hipgen.graph import Graph
 from hipgen.scan.branches import ALWAYS, MAYBE
-from hipgen.scan.facts import Facts, Include
+from hipgen.scan.facts import ARGUMENT, Facts, Include
 from hipgen.scan.includes import Resolver
 from hipgen.scan.naming import folder_of
 from hipgen.scan.reader import Reader
@@ -51,6 +51,13 @@ class Tree:
     @cached_property
     def outside_includes(self) -> Mapping[str, Sequence[Edge]]:
         return {path: [edge for edge in edges if not edge.path] for path, edges in self.edges.items()}
+
+    @cached_property
+    def with_test_cases(self) -> frozenset[str]:
+        """The files that have test cases, and those that include one that has."""
+        holders = {path for path, facts in self.facts.items() if facts.has_test_cases}
+        edges = self.certain_includes.edges
+        return frozenset(holders.union(path for path in edges if not holders.isdisjoint(edges[path])))
 
     @cached_property
     def own_names(self) -> Mapping[str, frozenset[str]]:
@@ -107,16 +114,21 @@ def _edges(path: str, facts: Facts, path_macros: Mapping[str, set[str]], resolve
     folder = folder_of(path)
     includes = facts.includes
     if facts.computed_includes:
-        includes += tuple(_computed_includes(facts, path_macros))
+        includes += tuple(_computed_includes(facts, path_macros, resolver))
     return [
         Edge(spelling, line, guard, *resolver.resolve(folder, spelling, angled) or _OUTSIDE)
         for spelling, angled, line, guard in includes
     ]
 
 
-def _computed_includes(facts: Facts, path_macros: Mapping[str, set[str]]) -> Iterator[Include]:
+def _computed_includes(
+    facts: Facts, path_macros: Mapping[str, set[str]], resolver: Resolver
+) -> Iterator[Include]:
     """`#include X` may mean any file that X is defined as: in this file if there, else anywhere."""
-    for macro in facts.computed_includes:
+    for macro, file in facts.computed_includes:
         here = {value for name, value in facts.path_macros if name == macro}
-        for value in sorted(here or path_macros.get(macro, set())):
-            yield value[1:-1], value.startswith("<"), 0, MAYBE
+        # A macro that is no path itself puts its argument in quotes.
+        for value in sorted(here or path_macros.get(macro) or ([f'"{file}"'] if file else [])):
+            spelling, angled = value[1:-1].replace(ARGUMENT, file), value.startswith("<")
+            for meant in resolver.with_any_macros(spelling) or [spelling]:
+                yield meant, angled, 0, MAYBE

@@ -1,5 +1,5 @@
 import pytest
-from trees import KERNEL, MAIN, classes
+from trees import KERNEL, MAIN, classes, load
 
 RUNTIME = "#include <cuda_runtime.h>\n"
 
@@ -141,3 +141,33 @@ def test_settings_override_name_and_content(tmp_path):
         "rtc/k.cu": ("cuda", "header"),
         "check.cc": ("cpu", "test"),
     }
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind"),
+    [
+        ("#ifndef A\n#error a\n#elif B < 2\n#error b\n#else\n", "#endif\n", "cuda"),
+        ("#ifdef A\n", "#else\n#error a\n#endif\n", "cuda"),
+        ("#ifdef A\n", "#elif B\n#else\n#error a\n#endif\n", "cpu"),
+        ("#ifdef A\n", "#elif B\n#error a\n#endif\n", "cpu"),
+        ("#ifdef A\n", "#else\n#if B\n#error a\n#endif\n#endif\n", "cpu"),
+        ("#if OUTER\n#ifdef A\n#error a\n#else\n", "#endif\n#endif\n", "cpu"),
+        ("#if 0\n", "#else\n#error a\n#endif\n", "cpu"),
+    ],
+)
+def test_the_only_branch_without_an_error_is_certain(tmp_path, before, after, kind):
+    assert classes(tmp_path, {"a.cc": before + RUNTIME + after}) == {"a.cc": (kind, "source")}
+
+
+@pytest.mark.parametrize("macro", ["BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN", "BOOST_TEST_MODULE a"])
+def test_boost_gives_a_main_to_the_file_that_asks(tmp_path, macro):
+    files = {"tests/run.cc": f"#define {macro}\n#include <boost/test/unit_test.hpp>\n"}
+    assert load(tmp_path, files).scan.files["tests/run.cc"].has_main
+
+
+def test_cases_in_an_included_file_make_a_test(tmp_path):
+    files = {
+        "tests/deque.cu": '#include "deque.inc"\nint helper() { return 1; }\n',
+        "tests/deque.inc": "#include <gtest/gtest.h>\nTEST(Deque, Grows) {}\n",
+    }
+    assert load(tmp_path, files).plan.on("cuda")[0].type == "test"

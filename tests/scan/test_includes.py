@@ -1,3 +1,4 @@
+import pytest
 from trees import MAIN, load, targets
 
 
@@ -63,3 +64,18 @@ def test_sources_of_one_target_each_get_their_own_namesake(tmp_path):
     library = targets(tmp_path, files)["demo"]
     assert library.include_dirs == ("a/inc", "b/inc")
     assert [source.include_dirs for source in library.sources] == [(), ("b/inc",)]
+
+
+@pytest.mark.parametrize(
+    ("source", "found"),
+    [
+        ("#define OF(file) <lib/BACKEND/file>\n#include OF(impl.h)\n", ["cuda", "omp"]),
+        ("#define IMPL <LIB_ROOT/impl.h>\n#include IMPL\n", ["cuda", "omp", "other"]),
+        ("#define OF(file) <lib/omp/file>\n#include OF(impl.h)\n", ["omp"]),
+        ("#define QUOTE(file) #file\n#include QUOTE(lib/cuda/impl.h)\n", ["cuda"]),
+    ],
+)
+def test_an_include_that_macros_put_together_may_be_any_file_that_fits(tmp_path, source, found):
+    headers = dict.fromkeys(["include/lib/cuda/impl.h", "include/lib/omp/impl.h", "other/impl.h"], "")
+    edges = load(tmp_path, {"a.cc": source, **headers}).scan.tree.edges["a.cc"]
+    assert [edge.path.split("/")[-2] for edge in edges] == found
