@@ -18,7 +18,9 @@ _INTEGER = rb"\b(?:u?intptr_t|u?int64_t|size_t|long(?:\s+int)?)"
 _TO_INTEGER = re.compile(rb"%s(?:\s+\w+\s*=|\s*>\s*\()\Z" % _INTEGER)
 _ALONE = re.compile(rb"\s*[;)]")
 _CAST = re.compile(rb"static_cast(?=\s{0,20}<\s{0,20}CUdeviceptr\s{0,20}>)")
-_INITIAL_VALUE = re.compile(rb"CUdeviceptr\s{1,20}\w{1,80}\s{0,20}=\s{0,20}(?!0[uUlL]*;)([^;{},#]{1,400});")
+_INITIAL_VALUE = re.compile(
+    rb"CUdeviceptr\s{1,20}\w{1,80}\s{0,20}=\s{0,20}(?!\s|0[uUlL]*;)([^;{},#]{1,400});"
+)
 
 
 def address_edits(source: Source) -> Iterator[Edit]:

@@ -14,7 +14,7 @@ NATIVE_WARPS = "native_warps"
 ROCM_DEFINES: tuple[str, ...] = ("HIPBLAS_V2", "HIPBLAS_USE_HIP_HALF")
 
 # These change how HIP's headers are read, so they come before any that includes those.
-_BEFORE_HIP = ("own_overloads", "vector_operators", "nvcc", "complex_operators")
+_BEFORE_HIP = ("own_overloads", "vector_members", "vector_operators", "nvcc", "complex_operators")
 # On HIP's NVIDIA platform, CUDA's own headers must be read before their names become macros.
 _CUDA_FIRST = ("#ifdef __HIP_PLATFORM_NVIDIA__", "#include <hip/hip_runtime.h>", "#endif")
 

@@ -38,6 +38,7 @@ Span = tuple[int, int]
 
 def topics(source: Source, types: Set[bytes]) -> Iterator[str]:
     """An operator may name its vector type through a typedef or macro, so any in the file counts."""
+    yield "vector_members"
     if b"operator" in source.code and _FREE_OPERATOR.search(source.code):
         yield "vector_operators"
         if not types.isdisjoint(_COMPLEX):

@@ -131,7 +131,7 @@ def test_a_host_file_may_keep_its_stand_ins_for_the_toolkit(compile_translated):
 def test_all_topics_compile_together_without_warnings(compile_translated, language):
     topics = {rule.topic for rule in load_rules().values()} - {""}
     topics |= {"address", "driver_status", "own_overloads", "ptx", "status", "storage"}
-    topics |= {"vector_bindings", "vector_braces", "vector_types"}
+    topics |= {"vector_bindings", "vector_braces", "vector_members", "vector_types"}
     lines = prelude({topic for topic in topics if not re.match("warp|coop", topic)}, device=False)
     result = compile_translated(lines.encode(), "-fsyntax-only", "-Wall", "-Wextra", language=language)
     assert not re.search(r"hipgen/\w+\.h:\d+:\d+: warning", result.stderr), result.stderr

@@ -49,6 +49,10 @@ constexpr int bound_waves(int threads, int blocks = 0, int = 0) {
 
 #else
 
+/* CUDA's headers give this to host compilers too, and HIP's do not. */
+#ifndef __align__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
 #define HIPGEN_LAUNCH_BOUNDS(...)
 #define HIPGEN_MAXNREG(registers)
 #define HIPGEN_GRID_CONSTANT

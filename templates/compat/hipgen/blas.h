@@ -95,8 +95,10 @@ HIPGEN_FALLBACK inline hipblasStatus_t hipblasGemmBatchedEx(
   }
 HIPGEN_BATCHED_LU(S, float)
 HIPGEN_BATCHED_LU(D, double)
+#if hipblasVersionMajor >= 2
 HIPGEN_BATCHED_LU(C, hipComplex)
 HIPGEN_BATCHED_LU(Z, hipDoubleComplex)
+#endif
 #undef HIPGEN_BATCHED_LU
 
 #endif

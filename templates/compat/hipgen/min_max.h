@@ -12,6 +12,13 @@ namespace hipgen {
 template <class T>
 using number = typename std::enable_if<std::is_arithmetic<T>::value || std::is_enum<T>::value, T>::type;
 
+template <class A, class B>
+using if_narrow_and_other =
+    typename std::enable_if<std::is_integral<A>::value && std::is_integral<B>::value &&
+                                !std::is_same<A, B>::value &&
+                                (sizeof(A) < sizeof(int) || sizeof(B) < sizeof(int)),
+                            int>::type;
+
 // Only a NaN differs from itself. As with fmin and fmax, the other operand is then the result.
 template <class A, class B, class Result = decltype(+number<A>() + +number<B>())>
 HIPGEN_EVERYWHERE constexpr Result smaller(A a, B b) {
@@ -47,6 +54,16 @@ HIPGEN_MIXED_SIGNS(max, larger, int)
 HIPGEN_MIXED_SIGNS(max, larger, long)
 HIPGEN_MIXED_SIGNS(max, larger, long long)
 #undef HIPGEN_MIXED_SIGNS
+
+// And so it would a narrow integer with any other, as in max(pixel, 0).
+#define HIPGEN_NARROW_OPERAND(name, choose)                                               \
+  template <class A, class B, hipgen::if_narrow_and_other<A, B> = 0>                      \
+  HIPGEN_CORRECTED __attribute__((device)) inline auto(name)(A a, B b)->decltype(a + b) { \
+    return hipgen::choose(a, b);                                                          \
+  }
+HIPGEN_NARROW_OPERAND(min, smaller)
+HIPGEN_NARROW_OPERAND(max, larger)
+#undef HIPGEN_NARROW_OPERAND
 
 #define HIPGEN_TYPED_MIN_MAX(prefix, T)                                                       \
   HIPGEN_FALLBACK HIPGEN_EVERYWHERE T prefix##min(T a, T b) { return hipgen::smaller(a, b); } \

@@ -55,3 +55,6 @@ bool work(cudaStream_t stream, cudaGraph_t graph, const float* input) {
          failed(cuMemcpyHtoD(cursor, input, 4)) || failed(cuMemcpy(base, cursor, 4)) ||
          __bfloat162float(__float2bfloat16_rn(1.f)) > 1;
 }
+
+struct __align__(16) Packet { char bytes[4]; };
+static_assert(alignof(Packet) == 16, "");

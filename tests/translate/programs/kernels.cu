@@ -141,3 +141,5 @@ struct Counter {
 };
 Counter::Counter() {}
 int Counter::operator()(int by) const { return by + threadIdx.x; }
+
+__global__ void brighten(unsigned char* pixel) { *pixel = (::min(*pixel, 200) + ::min(200u, *pixel)) % 7; }

@@ -38,6 +38,10 @@ int main() {
   EXPECT((make_int3(8, 8, 8) / make_int3(1, 1, 2)).x == 4);
   EXPECT(geometry::difference(make_double2(5, 5), make_double2(1, 2)).x == 3);
 
+  char text[16];
+  snprintf(text, sizeof text, "%g %d", q.w, make_int2(1, 2).y);
+  EXPECT(text[0] == '4' && text[2] == '2');
+
   const dim3 size = make_uint3(1, 2, 3);
   const uint3 again = size;
   EXPECT(size.z == 3 && again.y == 2);
