@@ -63,10 +63,14 @@ class Watch:
         return self.files[path]
 
     def read(self, path: str) -> bytes:
-        """A noted file of the tree, with half the system calls that `open` makes."""
+        """A file of the tree, with half the system calls that `open` makes."""
+        size = (self.file(path) or (0,))[0]
         descriptor = os.open(self._prefix + path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
-            return b"".join(iter(lambda: os.read(descriptor, _CHUNK_BYTES), b""))
+            content = os.read(descriptor, size + 1)
+            if len(content) == size:
+                return content
+            return b"".join([content, *iter(lambda: os.read(descriptor, _CHUNK_BYTES), b"")])
         finally:
             os.close(descriptor)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from hipgen.libraries import Catalog
@@ -32,8 +32,7 @@ class File(NamedTuple):
 class Classifier:
     def __init__(self, tree: Tree, settings: Settings, table: NameTable, catalog: Catalog) -> None:
         self._tree, self._table, self._catalog = tree, table, catalog
-        self._kinds = {kind: Patterns(getattr(settings.classify, kind)) for kind in _KINDS}
-        self._roles = {role: Patterns(getattr(settings.classify, role)) for role in _ROLES}
+        self._kinds, self._roles = _patterns(settings, _KINDS), _patterns(settings, _ROLES)
         self._device = Patterns(settings.classify.device)
         self._apis: dict[str, tuple[str, ...]] = {}
         self._direct = {path: dict(self._evidence(path)) for path in tree.facts}
@@ -85,7 +84,9 @@ class Classifier:
         if facts.device_code:
             yield "device", f"has device code ({facts.device_code})"
         for api, names in (("cuda", facts.cuda_names), ("hip", facts.hip_names)):
-            used = next((name for name in names if name not in own and name not in facts.macros), "")
+            used = names and next(
+                (name for name in names if name not in own and name not in facts.macros), ""
+            )
             if used and used not in facts.exports:
                 yield api, f"uses {used}"
         for edge in reversed(self._tree.outside_includes[path]):
@@ -141,6 +142,10 @@ class Classifier:
         """Whether it includes a test framework itself, without which `TEST` may be anyone's macro."""
         edges = (edge for edge in self._tree.edges[path] if edge.guard == ALWAYS)
         return any((library := self._catalog.of_header(edge.spelling)) and library.main for edge in edges)
+
+
+def _patterns(settings: Settings, classes: Iterable[Class]) -> dict[Class, Patterns]:
+    return {name: Patterns(lines) for name in classes if (lines := getattr(settings.classify, name))}
 
 
 def _configured(patterns: Mapping[Class, Patterns], path: str) -> tuple[Class, str] | None:

@@ -68,7 +68,7 @@ def kind_by_name(name: Name) -> tuple[Kind, str] | None:
         found.append((_SUFFIXES[name.suffix], f"its name has the suffix {name.suffix}"))
     if "hip" in name.folders:
         found.append(("hip", "it is in a hip/ folder"))
-    return min(found, key=lambda entry: entry[0] != "hip", default=None)
+    return min(found, key=lambda entry: entry[0] != "hip") if found else None
 
 
 def test_folder(name: Name) -> str | None:

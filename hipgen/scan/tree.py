@@ -55,9 +55,8 @@ class Tree:
     @cached_property
     def with_test_cases(self) -> frozenset[str]:
         """The files that have test cases, and those that include one that has."""
-        holders = {path for path, facts in self.facts.items() if facts.has_test_cases}
-        edges = self.certain_includes.edges
-        return frozenset(holders.union(path for path in edges if not holders.isdisjoint(edges[path])))
+        holders = {path: [True] for path, facts in self.facts.items() if facts.has_test_cases}
+        return frozenset(path for path, found in self.certain_includes.gather(holders).items() if found)
 
     @cached_property
     def own_names(self) -> Mapping[str, frozenset[str]]:

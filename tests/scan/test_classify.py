@@ -168,6 +168,7 @@ def test_boost_gives_a_main_to_the_file_that_asks(tmp_path, macro):
 def test_cases_in_an_included_file_make_a_test(tmp_path):
     files = {
         "tests/deque.cu": '#include "deque.inc"\nint helper() { return 1; }\n',
-        "tests/deque.inc": "#include <gtest/gtest.h>\nTEST(Deque, Grows) {}\n",
+        "tests/deque.inc": '#include "cases.inc"\n',
+        "tests/cases.inc": "#include <gtest/gtest.h>\nTEST(Deque, Grows) {}\n",
     }
     assert load(tmp_path, files).plan.on("cuda")[0].type == "test"
