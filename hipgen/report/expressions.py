@@ -24,6 +24,7 @@ Constants = Callable[[str], "int | None"]
 _MOST_TOKENS = 300  # also bounds the recursion
 _UNKNOWN = "@"
 _TOKEN = re.compile(r"(?:\w+::)*\w[\w.]*|&&|\|\||[<>=!]=|<<|>>|##|\S")
+_SEPARATOR = re.compile(r"(?<=[0-9a-fA-F])'(?=[0-9a-fA-F])")
 _NUMBER = re.compile(r"(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[0-7]{0,22}|[1-9][0-9]{0,19})[uUlL]*")
 _INTEGER_TYPE = re.compile(r"(std::)?(unsigned|int|long|size_t|u?int(32|64)_t)")
 _BINARY: dict[str, tuple[int, Callable[[int, int], int]]] = {
@@ -57,7 +58,9 @@ _UNARY: dict[str, Callable[[int], int]] = {
 def evaluate(expression: str, macros: Macros, constants: Constants) -> int | None:
     """None when the value depends on something unknown, or the expression is not understood."""
     try:
-        tokens = _expand(_TOKEN.findall(expression), macros, frozenset(), [_MOST_TOKENS])[::-1]
+        tokens = _expand(_TOKEN.findall(_SEPARATOR.sub("", expression)), macros, frozenset(), [_MOST_TOKENS])[
+            ::-1
+        ]
         value = _conditional(tokens, constants)
     except (IndexError, ZeroDivisionError):
         return None

@@ -96,8 +96,9 @@ class Sizes:
         is_type = name.startswith("sizeof(")
         if name == "warpSize" or (is_type and (size := _built_in_size(name[7:-1]))):
             return size if is_type else 32
-        if "::" in name:
-            return None
+        if "::" in name:  # scopes are not followed, so its last part must be unique
+            found = [] if is_type else self._declarations(name.rpartition("::")[2], path)
+            return self._nearest(found, path) if len(found) == 1 else None
         earlier = [each for each in self._declarations(name, path) if each[0] <= line]
         if earlier:
             return self._nearest(earlier, path)

@@ -12,7 +12,8 @@ from hipgen.translate.text import NEAR, Edit, find_words
 
 ASM_WORDS = frozenset({b"asm", b"__asm", b"__asm__"})
 
-_OPERAND = re.compile(rb'"+\s*\([ \t]*(\*?[\w.\[\]]+)[ \t]*\)')
+_OPERAND = re.compile(rb'"+\s*\([ \t]*((?:[^()"\x27;{}\n]|\([^()"\x27;{}\n]*\))+?)[ \t]*\)')
+_PLAIN = re.compile(rb"\*?[\w.\[\]]+")
 _STATEMENT = re.compile(
     rb'(\w+(?:[ \t]+(?:volatile|__volatile__))?[ \t]*\()\s*("+(?:\s+"+)*)'
     rb'((?:[\s:,]+%s)*[\s:]*(?:"+\s*)?\))?' % _OPERAND.pattern
@@ -48,4 +49,5 @@ def assembly(source: Source, words: frozenset[bytes], rules: Mapping[str, Rule])
 
 
 def _fill(template: bytes, operands: list[bytes]) -> bytes:
+    operands = [operand if _PLAIN.fullmatch(operand) else b"(%s)" % operand for operand in operands]
     return _PLACEHOLDER.sub(lambda placeholder: operands[int(placeholder[1])], template)

@@ -24,6 +24,26 @@ SINGLE_FILES = {
           cudaDeviceSynchronize();  // error dynamic-parallelism
         }
         void host() { parent<<<1, 1>>>(); cudaDeviceSynchronize(); }""",
+    "dynamic parallelism in other shapes": """
+        #define LAUNCH(kernel) kernel<<<1, 1>>>()
+        struct Node { __device__ void visit() { child << <1, 1>> >(); } };  // error dynamic-parallelism
+        __global__ void parent() { LAUNCH(child); }  // error dynamic-parallelism
+        __global__ void grow(void** p) { cudaMalloc(p, 4); }  // error dynamic-parallelism
+        void host() { LAUNCH(parent); }""",
+    "ptx through a macro": """
+        #define ASM __asm__ __volatile__
+        #define EMIT(...) asm(__VA_ARGS__)
+        void host() { EMIT("pause"); }
+        __global__ void k(int x) {
+          ASM("brev.b32 %0, %0;" : "+r"(x));  // error inline-ptx
+          EMIT("popc.b32 %0, %0;" : "+r"(x));  // error inline-ptx
+          asm("mov.u32 %0, %laneid;" : "=r"(lanes[index(x) + 1]));
+        }""",
+    "shared memory from constants": """
+        constexpr int rows = 1'600, columns = 13;
+        struct Tile { static constexpr int cells = rows * columns; };
+        __global__ void k() {}
+        void f() { k<<<1, 1, static_cast<size_t>(Tile::cells) * 4>>>(); }  // warning shared-memory""",
     "wmma": """
         #include <mma.h>  // error tensor-cores
         using namespace nvcuda;  // error tensor-cores

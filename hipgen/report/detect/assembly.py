@@ -15,6 +15,8 @@ from hipgen.translate.text import FAR, NEAR, Word
 WORDS = frozenset(word.decode() for word in ASM_WORDS)
 
 _OPENING = re.compile(rb"(?:\s+(?:volatile|__volatile__|__volatile|inline))*\s*\(")
+# A macro that leaves the instructions to its user.
+_WRAPPER = re.compile(rb'define[ \t]+(\w+)(?:\([^()\n]{0,80}\))?[ \t]+_{0,2}asm_{0,2}\b[^"\n]{0,200}\n')
 _TEMPLATE_ENDS = re.compile(rb"[:;]")
 _LITERAL = re.compile(rb'"+')
 _ESCAPE = re.compile(rb"\\[nt]|\\\r?\n|\bR?\"\(?|\"")
@@ -31,6 +33,8 @@ _NVIDIA_CONSTRAINT = re.compile(rb'"[=+]?[hlfd]"')
 
 def sites(subject: Subject) -> Iterator[Site]:
     words = subject.words & WORDS
+    if words:
+        words |= {name.decode() for name in _WRAPPER.findall(subject.original.code)}
     if not words or not any(_ptx(subject.original, word) for word in subject.original.words(words)):
         return
     view = subject.translated
@@ -61,6 +65,8 @@ def _ptx(view: View, word: Word) -> str:
     if opening is None:
         return ""
     limit = opening.end() + 4 * FAR
+    if view.in_directive(word.start):
+        limit = view.code.find(b"\n", word.start, limit) + 1 or limit
     end = _TEMPLATE_ENDS.search(view.code, opening.end(), limit)
     literals = _LITERAL.finditer(view.code, opening.end(), end.start() if end else limit)
     text = _ESCAPE.sub(b"\n", b"".join(view.text[slice(*literal.span())] for literal in literals))
@@ -71,8 +77,12 @@ def _ptx(view: View, word: Word) -> str:
     first = b"".join(instructions[0]).decode() if instructions else ""
     if only := _ONLY_IN_PTX.search(text):
         return first or only[0].decode()
-    if not first and _NVIDIA_CONSTRAINT.search(view.text, word.start, word.start + _length(view, word)):
-        first = "a register of NVIDIA's"
+    if (
+        not first
+        and end
+        and _NVIDIA_CONSTRAINT.search(view.text, word.start, word.start + _length(view, word))
+    ):
+        first = "with NVIDIA's operands"
     if not first or _FOR_AMD.search(text):
         return ""
     function = view.function_around(word.start)

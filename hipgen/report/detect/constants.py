@@ -11,6 +11,7 @@ from hipgen.translate.text import FAR, before, last_word
 UNKNOWN = "?"
 
 _INTEGER_TYPE = re.compile(rb"int|long|short|unsigned|auto|const|size_t|u?int\d*(?:_t)?")
+_LATER_CONSTANT = re.compile(rb"\bconst(?:expr)?\s[\w:\s]+=[^;{}()<>]+,\Z")
 _INITIALISER = re.compile(rb"\s*(?:=([^;{},]+)[;,}]|\{([^;{}]+)\}\s*;)")
 _ASSIGNMENT = re.compile(rb"\s*(?:(?:[-+*/%|&]|<<|>>)?=(?!=)|\+\+|--)")
 _HANDED_OVER = re.compile(rb"(?:[(,]\s*&|\+\+|--)\Z")
@@ -30,7 +31,7 @@ def declarations(view: View, name: str) -> list[tuple[int, str]]:
         if is_type:
             if meaning := _type(lead, value):
                 found.append((view.line(start), meaning))
-        elif _INTEGER_TYPE.fullmatch(last_word(lead)):
+        elif _INTEGER_TYPE.fullmatch(last_word(lead)) or _LATER_CONSTANT.search(lead):
             head = re.split(rb"[;{}\n]", lead)[-1]
             is_parameter = head.count(b"(") > head.count(b")") or head.count(b"<") > head.count(b">")
             is_parameter |= initialiser is not None and initialiser[0].endswith(b",") and b"const" not in head

@@ -58,3 +58,10 @@ bool work(cudaStream_t stream, cudaGraph_t graph, const float* input) {
 
 struct __align__(16) Packet { char bytes[4]; };
 static_assert(alignof(Packet) == 16, "");
+
+const char* describe_driver_status(CUresult status, cudaEvent_t event) {
+  const char* text;
+  cuGetErrorString(status, &text);
+  cudaStreamWaitEvent(cudaStreamLegacy, event, cudaEventWaitDefault);
+  return text;
+}
