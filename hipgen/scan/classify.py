@@ -84,9 +84,7 @@ class Classifier:
         if facts.device_code:
             yield "device", f"has device code ({facts.device_code})"
         for api, names in (("cuda", facts.cuda_names), ("hip", facts.hip_names)):
-            used = names and next(
-                (name for name in names if name not in own and name not in facts.macros), ""
-            )
+            used = next((name for name in names if name not in own and name not in facts.macros), "")
             if used and used not in facts.exports:
                 yield api, f"uses {used}"
         for edge in reversed(self._tree.outside_includes[path]):
