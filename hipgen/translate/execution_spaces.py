@@ -7,8 +7,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from hipgen.translate.blocks import Block
 from hipgen.translate.source import Source
-from hipgen.translate.text import FAR, NEAR, Edit, Word, closing_parenthesis, find_words, statement_before
+from hipgen.translate.text import (
+    FAR,
+    NEAR,
+    Edit,
+    Spans,
+    Word,
+    closing_parenthesis,
+    find_words,
+    statement_before,
+)
 
 # A macro from another file is known only by its name.
 _HINTS = (b"__device__", b"DEVICE", b"HD", b"CALLABLE")
@@ -38,10 +48,13 @@ def inherited_spaces(source: Source) -> Iterator[Edit]:
     for word in find_words(source.code, names) if names else ():
         if found := _function(source, word):
             functions[found[0]].append(found[1])
+    # A declaration in one branch says nothing of a stand-in in another.
+    chains = source.chains if functions else ()
+    alternatives = Spans((chain[0].start, chain[-1].end) for chain in chains if len(chain) > 1)
     for overloads in functions.values():
         declared = defaultdict(set)
         for function in overloads:
-            if not function.is_defined:
+            if not function.is_defined and function.start not in alternatives:
                 declared[function.parameters].add(function.spaces)
         for_any = set().union(*declared.values())
         bare = [function for function in overloads if function.is_defined and not function.spaces]
@@ -72,17 +85,18 @@ def _function(source: Source, word: Word) -> tuple[tuple[object, ...], _Function
     if not name or not close or not preamble or re.search(rb"[(=]", lead[preamble.end() :]):
         return None
     boundary = source.blocks.next_boundary(close)
-    is_defined = (
-        code[boundary : boundary + 1] == b"{" or b"default" in code[close : min(boundary, close + NEAR)]
-    )
+    tail = code[close : min(boundary, close + NEAR)]
+    is_defined = code[boundary : boundary + 1] == b"{" or b"default" in tail
     if is_defined and block.kind == "class":
         return None
-    qualifier = _QUALIFIER.search(lead[-NEAR:])
-    scope = (
-        qualifier[1] if qualifier else block.name if block.kind == "class" and b"friend" not in lead else b""
-    )
     parameters = b"".join(code[name.end() : close].split())
-    lead_start = code.rfind(lead, max(0, word.start - FAR), word.start)
-    key = scope, lead.endswith(b"~"), b"".join(name[1].split()), re.sub(_ANGLES, b"", parameters).count(b",")
-    spaces = b" ".join(_SPACE.findall(lead + b" x"))
-    return key, _Function(lead_start + preamble.end(), spaces, parameters, is_defined)
+    commas = re.sub(_ANGLES, b"", parameters).count(b",")
+    key = _scope(source, block, lead), lead.endswith(b"~"), b"".join(name[1].split()), commas
+    start = code.rfind(lead, max(0, word.start - FAR), word.start) + preamble.end()
+    return key, _Function(start, b" ".join(_SPACE.findall(lead + b" name")), parameters, is_defined)
+
+
+def _scope(source: Source, block: Block, lead: bytes) -> bytes:
+    if qualifier := _QUALIFIER.search(lead[-NEAR:]):
+        return qualifier[1]
+    return source.blocks.around(block.start).name if b"friend" in lead else block.name

@@ -51,6 +51,17 @@ def member_edits(
                     yield Edit(word.start, word.end, rule.becomes.encode()), rule.topic
 
 
+def exported_cub(source: Source, toolkits: Sequence[Word]) -> Iterator[Edit]:
+    """A header's alias of `cub` serves other files, which would reach hipCUB's warp primitives through it."""
+    for word in toolkits:
+        if word.text == b"cub" and next_token(source.code, word.end) == b";" and _is_exported(source, word):
+            yield Edit(word.start, word.end, b"hipgen_hipcub")
+
+
+def _is_exported(source: Source, word: Word) -> bool:
+    return bool(_USING_OR_ALIAS.search(before(source.code, word.start))) and source.is_header
+
+
 def is_used(code: bytes, qualifier: Sequence[bytes], members: Iterable[bytes]) -> bool:
     return bool(re.search(rb"%s\s*::\s*(?:%s)\b" % (rb"\s*::\s*".join(qualifier), b"|".join(members)), code))
 

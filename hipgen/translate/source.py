@@ -49,5 +49,11 @@ class Source:
             (branch.body, branch.end) for chain in self.chains for branch in branches.hip_only(chain)
         )
 
+    @cached_property
+    def is_header(self) -> bool:
+        """It guards against being included twice."""
+        once = any(line.name == b"pragma" and line.rest.strip() == b"once" for line in self.directives[:4])
+        return once or any(branches.is_include_guard(chain, self.directives) for chain in self.chains[-1:])
+
     def in_directive(self, offset: int) -> bool:
         return self.statements[offset] != self.code[offset]

@@ -123,6 +123,8 @@ class Translator:
             self._steer_guards(draft, file, hits, toolkits)
         for edit, topic in qualified.member_edits(file, toolkits, words, self._members):
             draft.add([edit], topic)
+        if b"cub" in hits:
+            draft.add(qualified.exported_cub(file, toolkits), "warp_cub_alias")
         self._rename(draft, toolkits)
 
         draft.topics.update(self._words.topics.get(hit, "") for hit in hits - named)

@@ -58,8 +58,8 @@ def initializer_edits(source: Source, words: Sequence[Word]) -> Iterator[Edit]:
             done = start = found.end()
             if code[start : start + 1] == b"{":
                 values, done = items(code, start)
-                # After `->` or `:` the braces are the body of a function or class.
-                is_body = not found["name"] and before(code, word.start).endswith((b"->", b":"))
+                # After `->` the braces are a function's body.
+                is_body = not found["name"] and before(code, word.start).endswith(b"->")
                 if values and not is_body and word.start not in source.hip_only:
                     yield from (_array if found["array"] else _vector)(code, word.text, values)
             comma = _COMMA.match(code, done, done + NEAR) if found["name"] else None

@@ -50,6 +50,8 @@ import pytest
             "__device__ int f(int x); int f(int x) {} int f(Host h) {}",
             "__device__ int f(int x); __device__ int f(int x) {} int f(Host h) {}",
         ),
+        ("#pragma once\nnamespace prims = cub;", "#pragma once\nnamespace prims = hipgen_hipcub;"),
+        ("x ? a : int2{1};", "x ? a : int2{1, 0};"),
         ("struct cublasContext; struct cublasContext* h;", "struct hipgen_undefined; void* h;"),
         ("struct float2 a; struct float2 { float x, y; };", "float2 a; struct float2 { float x, y; };"),
         ("k<<<{a, b}, f(1, {2})>>>({3});", "k<<<dim3{a, b}, f(1, {2})>>>({3});"),
@@ -96,3 +98,14 @@ def test_rewritten(hipify, source, expected):
 )
 def test_vector_operators_are_noticed(translator, source, needed):
     assert ("vector_operators" in translator.translate(source.encode()).topics) == needed
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "namespace gpu { __device__ int f(int x); } namespace cpu { int f(int x) {} }",
+        "#if GPU\n__device__ int f(int x);\n#else\nint f(int x) {}\n#endif",
+    ],
+)
+def test_another_function_of_the_name_stays_on_the_host(hipify, source):
+    assert hipify(source) == source

@@ -41,6 +41,12 @@ def test_host_code_compiles(compile_translated, name, language):
 def test_library_calls_compile(compile_translated):
     compile_translated(program("libraries.cpp"), "-fsyntax-only", language="c++")
     compile_translated(program("blas_legacy.cpp"), "-lhipblas", "-lamdhip64", language="c++")
+    header = b"#pragma once\n#include <cub/cub.cuh>\nnamespace prims = cub;\n"
+    elsewhere = b"""
+        namespace other = prims;
+        static_assert(std::is_same<other::WarpScan<int>, hipgen_cub::WarpScan<int>>::value, "");
+        other::Sum from_hipcub;"""
+    compile_translated(header + elsewhere, "-fsyntax-only", "--cuda-device-only", "-std=c++17")
     compile_translated(program("generators.cu"), "-c", "--cuda-device-only")
 
 

@@ -32,7 +32,8 @@ def sites(subject: Subject, table: NameTable) -> Iterator[Site]:
             yield from _on_device(view, launch.start(), "launches a kernel")
         for word in view.words(launchers - {""}):
             yield from _on_device(view, word.start, "launches a kernel")
-        for word in view.words(filter(_RUNTIME_FUNCTION.fullmatch, subject.words & table.names.keys())):
+        with_twin = (name for name in subject.words & table.names.keys() if table.names[name].hip)
+        for word in view.words(filter(_RUNTIME_FUNCTION.fullmatch, with_twin)):
             if next_token(view.code, word.end) == b"(" and word.text != b"cudaExtent":
                 yield from _on_device(view, word.start, f"calls {word.text.decode()}")
 
