@@ -30,8 +30,10 @@ class Patterns:
         """
         found = {}
         for name, suspects in self._sieve.suspects(folder, names).items() if self.lines else ():
-            spec = _spec(tuple(self.lines[index] for index in sorted(suspects)))
-            verdict = spec.check_file(folder + name).include
+            lines = [self.lines[index] for index in sorted(suspects)]
+            if not name.endswith("/"):  # pathspec takes `a/**/` for files too
+                lines = [line for line in lines if not line.rstrip().endswith("/")]
+            verdict = _spec(tuple(lines)).check_file(folder + name).include
             if verdict is not None:
                 found[name] = verdict
         return found

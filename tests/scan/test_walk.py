@@ -29,7 +29,7 @@ def test_skips_what_is_ignored_excluded_built_or_an_environment(tmp_path):
 def test_ignores_what_git_ignores(tmp_path, seed):
     choose = random.Random(seed)
     patterns = ["a", "/a", "a/", "b/a", "*.c", "!x.c", "x.*", "b/**/y.h", "**/b/x.c", "[xy].h", "b/*", "!b/a"]
-    patterns += ["?.c", "!*.h", "a/**", "\\x.c", "y.h  ", "#x.c", "b*/"]
+    patterns += ["?.c", "!*.h", "a/**", "\\x.c", "y.h  ", "#x.c", "b*/", "a/**/"]
     folders = ["", "a/", "b/", "a/b/", "b/a/", "b/a/b/"]
     files = {folder + name: "" for folder in folders for name in ("x.c", "y.h")}
     files |= {f"{folder}.gitignore": "\n".join(choose.sample(patterns, 3)) for folder in ("", "b/")}
@@ -37,6 +37,11 @@ def test_ignores_what_git_ignores(tmp_path, seed):
     run("git", "init", cwd=tmp_path)
     by_git = run("git", "ls-files", "--others", "--exclude-per-directory=.gitignore", cwd=tmp_path).stdout
     assert list(project.load(tmp_path).scan.files) == [p for p in by_git.split() if "gitignore" not in p]
+
+
+def test_a_pattern_for_folders_spares_files(tmp_path):
+    files = {".gitignore": "a/**/\n", "a/kept.cc": "", "a/b/ignored.cc": ""}
+    assert list(classes(tmp_path, files)) == ["a/kept.cc"]
 
 
 def test_a_project_in_a_subfolder_follows_the_repositorys_ignore_file(tmp_path):
