@@ -122,6 +122,8 @@ def main() -> None:
     parser.add_argument("--scale", action="store_true", help=f"also try a tree {SCALE} times the size")
     arguments = parser.parse_args()
 
+    has_c_part = importlib.util.find_spec("hipgen.lexer._passes") is not None
+    print(f"The lexer's C part is {'' if has_c_part else 'not '}installed.")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         tree = copy(arguments.tree, scratch / "pytorch")
