@@ -88,6 +88,13 @@ def test_a_failed_build_ends_with_its_likely_cause_and_init_removes_that(tmp_pat
     hipgen("build", "--backend", "cpu", cwd=tmp_path)
 
 
+@pytest.mark.rocm
+def test_a_failed_build_does_not_point_to_an_empty_report(tmp_path):
+    make_tree(tmp_path, {"x_gpu.cc": "broken"})
+    failed = hipgen("build", "--backend", "rocm", "--arch", "gfx90a", cwd=tmp_path, status=1)
+    assert "'hipgen report' knows no blocker" in failed.stdout
+
+
 def test_init_keeps_a_source_that_needs_the_switch_from_the_cpu(tmp_path, capsys):
     make_tree(tmp_path, GPU_ONLY).joinpath("hipgen.toml").unlink()
     command(capsys, "init", tmp_path)

@@ -100,9 +100,19 @@ def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Na
             [executables.ctest(), "--test-dir", str(folder), "-C", "Release", "--output-on-failure"]
         )
     if not is_built:
-        advice = "; 'hipgen report' lists what cannot port" if preset.backend == "rocm" else ""
+        advice = f"; {_porting_advice(root)}" if preset.backend == "rocm" else ""
         return False, _BUILD_FAILED + (lacking and f", and {lacking}") + advice
     return tests_pass, f"built in {os.path.relpath(folder)}" + ("" if tests_pass else ", but tests failed")
+
+
+def _porting_advice(root: Path) -> str:
+    from hipgen.project import load
+    from hipgen.report.make import make_report
+
+    report = make_report(load(root))[0]
+    if report.count("error") or report.count("warning"):
+        return "'hipgen report' lists what cannot port"
+    return "'hipgen report' knows no blocker, so see whether the cuda backend fails too"
 
 
 def _compile(root: Path, folder: Path, preset: Preset, arguments: Namespace) -> tuple[bool, str]:
