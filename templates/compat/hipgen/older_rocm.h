@@ -6,9 +6,10 @@
 
 #include "platform.h"
 
-#if HIP_VERSION_MAJOR < 6 && !defined(HIPGEN_ON_NVIDIA)
+#if HIP_VERSION_MAJOR < 6
 #include <hip/hip_runtime_api.h>
 
+#ifndef HIPGEN_ON_NVIDIA
 static __inline__ hipError_t hipgen_give_text(const char* text, const char** out) {
   *out = text;
   return hipSuccess;
@@ -16,6 +17,9 @@ static __inline__ hipError_t hipgen_give_text(const char* text, const char** out
 
 #define hipDrvGetErrorName(status, out) hipgen_give_text(hipGetErrorName(status), out)
 #define hipDrvGetErrorString(status, out) hipgen_give_text(hipGetErrorString(status), out)
+#elif !defined(hipStreamLegacy)
+#define hipStreamLegacy cudaStreamLegacy
+#endif
 
 #ifndef hipEventRecordDefault
 #define hipEventRecordDefault 0
