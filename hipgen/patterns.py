@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _WILDCARD = re.compile(r"[*?\[\\]")
+_TRAILING_SPACES = re.compile(r"(?<![\\\s])\s+$")
+_END = "\x01"
 
 
 class Patterns:
@@ -30,12 +32,10 @@ class Patterns:
         """
         found = {}
         for name, suspects in self._sieve.suspects(folder, names).items() if self.lines else ():
-            lines = [self.lines[index] for index in sorted(suspects)]
-            if not name.endswith("/"):  # pathspec takes `a/**/` for files too
-                lines = [line for line in lines if not line.rstrip().endswith("/")]
-            verdict = _spec(tuple(lines)).check_file(folder + name).include
-            if verdict is not None:
-                found[name] = verdict
+            for index in sorted(suspects):
+                verdict = _verdict(self.lines[index], folder + name)
+                if verdict is not None:
+                    found[name] = verdict
         return found
 
     @cached_property
@@ -81,6 +81,17 @@ class _Sieve:
                     *(at for expression, at in others if re.match(expression, name)),
                 ]
         return found
+
+
+def _verdict(line: str, path: str) -> bool | None:
+    """On the entry itself. pathspec also matches what is inside a match, unless both have a marked end."""
+    pattern = _TRAILING_SPACES.sub("", line)
+    if pattern.endswith("/") and not path.endswith("/"):
+        return None
+    pattern = pattern.rstrip("/")
+    if pattern.removeprefix("!").rpartition("/")[2] == "**":
+        pattern += "/*"
+    return _spec((pattern + _END,)).check_file(path.removesuffix("/") + _END).include
 
 
 @cache

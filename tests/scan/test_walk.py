@@ -29,7 +29,20 @@ def test_skips_what_is_ignored_excluded_built_or_an_environment(tmp_path):
 def test_ignores_what_git_ignores(tmp_path, seed):
     choose = random.Random(seed)
     patterns = ["a", "/a", "a/", "b/a", "*.c", "!x.c", "x.*", "b/**/y.h", "**/b/x.c", "[xy].h", "b/*", "!b/a"]
-    patterns += ["?.c", "!*.h", "a/**", "\\x.c", "y.h  ", "#x.c", "b*/", "a/**/"]
+    patterns += [
+        "?.c",
+        "!*.h",
+        "a/**",
+        "\\x.c",
+        "y.h  ",
+        "#x.c",
+        "b*/",
+        "a/**/",
+        "!/*",
+        "!b",
+        "[ab]",
+        "!**/*/",
+    ]
     folders = ["", "a/", "b/", "a/b/", "b/a/", "b/a/b/"]
     files = {folder + name: "" for folder in folders for name in ("x.c", "y.h")}
     files |= {f"{folder}.gitignore": "\n".join(choose.sample(patterns, 3)) for folder in ("", "b/")}
@@ -39,9 +52,9 @@ def test_ignores_what_git_ignores(tmp_path, seed):
     assert list(project.load(tmp_path).scan.files) == [p for p in by_git.split() if "gitignore" not in p]
 
 
-def test_a_pattern_for_folders_spares_files(tmp_path):
-    files = {".gitignore": "a/**/\n", "a/kept.cc": "", "a/b/ignored.cc": ""}
-    assert list(classes(tmp_path, files)) == ["a/kept.cc"]
+def test_patterns_for_folders_spare_files_and_rank_like_others(tmp_path):
+    files = {".gitignore": "[ab]/**/\nc\n!**/c/\n", "a/kept.cc": "", "a/b/ignored.cc": "", "c/kept.cc": ""}
+    assert list(classes(tmp_path, files)) == ["a/kept.cc", "c/kept.cc"]
 
 
 def test_a_project_in_a_subfolder_follows_the_repositorys_ignore_file(tmp_path):
