@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hipgen import lexer
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
+from hipgen.scan.device_runtime import uses_device_runtime
 from hipgen.scan.mentions import mentions
 from hipgen.scan.outline import outline, wrappers
 from hipgen.translate import Translator
@@ -123,6 +124,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     may_launch = bool(_CHEVRONS.search(code))
     macros, path_macros = _definitions(source, defines)
     exports = _names(shape.exports)
+    has_device_functions = bool(shape.device_functions) or b"__device__" in all_words
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
     return Facts(
         *_includes(source, branches),
@@ -138,7 +140,7 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         hip_names=_names(sure_words & vocabulary.hip),
         device_code=_device_code(certain if may_launch else b"", sure_words),
         maybe_device_code=bool(_device_code(uncertain if may_launch else b"", unsure_words)),
-        needs_device_link=shape.launches_on_device
+        needs_device_link=(has_device_functions and uses_device_runtime(shape, defines))
         or bool(_DEVICE_VARIABLES & all_words and _EXTERN_DEVICE_VARIABLE.search(body)),
         openmp_pragmas=any(line.rest.split()[:1] == [b"omp"] for line in pragmas),
         has_triggers=branches.has_dead_code

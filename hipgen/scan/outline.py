@@ -32,7 +32,7 @@ class Outline:
     prototypes: list[bytes] = field(default_factory=list)
     classes: set[bytes] = field(default_factory=set)
     class_bodies: dict[bytes, bytes] = field(default_factory=dict)
-    launches_on_device: bool = False
+    device_functions: list[tuple[bytes, bytes]] = field(default_factory=list)  # specifiers, body
     spaces_before_parentheses: bool = False
 
 
@@ -103,8 +103,8 @@ def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, 
         found.has_main |= not (in_namespace or hidden)
         return
     on_device = _ON_DEVICE.search(specifiers)
-    if (on_device or b"__global__" in specifiers) and b"<<<" in body:
-        found.launches_on_device = True
+    if on_device or b"__global__" in specifiers:
+        found.device_functions.append((specifiers, body))
     if name.startswith(b"::"):
         template = _CLASS_TEMPLATE.search(specifiers[-200:])
         name = template[1] + name if template else name[2:]
