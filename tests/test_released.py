@@ -10,7 +10,7 @@ ARCHIVES = sorted((REPOSITORY / "tests/released").glob("format-*.tar.xz"))
 
 @pytest.fixture(params=ARCHIVES, ids=lambda archive: archive.name.partition(".")[0])
 def root(request, tmp_path):
-    run("tar", "-xf", request.param, cwd=tmp_path)
+    run(sys.executable, "-m", "tarfile", "--extract", request.param, cwd=tmp_path)
     return tmp_path / "demo"
 
 
