@@ -41,6 +41,10 @@ function(_hipgen_check_nvcc backend)
     string(REGEX REPLACE " The nvcc flag.*" "" complaint "${CMAKE_MATCH_0}")
     _hipgen_problem(${backend} host-compiler-too-new "nvcc ${version} refuses ${first_host}: ${complaint}"
       "install a compiler that it takes, then export ${language}HOSTCXX=<that compiler>")
+  elseif(first_output MATCHES "mathcalls\\.h[^\n]*exception specification[^\n]*\"([a-z0-9]+)\"")
+    _hipgen_problem(${backend} host-compiler-too-new
+      "this system's C library is too new for nvcc ${version}: they declare ${CMAKE_MATCH_1} differently"
+      "install a newer nvcc, or add noexcept to the functions that it names in its crt/math_functions.h")
   elseif(first_output MATCHES "Unsupported \\.version[^\n]*")
     _hipgen_problem(${backend} mixed-versions
       "the parts of nvcc ${version} come from different CUDA releases (ptxas: ${CMAKE_MATCH_0})" "${reinstall}")
