@@ -41,7 +41,7 @@ function(_hipgen_check_nvcc backend)
     string(REGEX REPLACE " The nvcc flag.*" "" complaint "${CMAKE_MATCH_0}")
     _hipgen_problem(${backend} host-compiler-too-new "nvcc ${version} refuses ${first_host}: ${complaint}"
       "install a compiler that it takes, then export ${language}HOSTCXX=<that compiler>")
-  elseif(first_output MATCHES "mathcalls\\.h[^\n]*exception specification[^\n]*\"([a-z0-9]+)\"")
+  elseif(first_output MATCHES "mathcalls\\.h[^\n]*exception specification[^\n]* function \"([a-z0-9]+)")
     _hipgen_problem(${backend} host-compiler-too-new
       "this system's C library is too new for nvcc ${version}: they declare ${CMAKE_MATCH_1} differently"
       "install a newer nvcc, or add noexcept to the functions that it names in its crt/math_functions.h")

@@ -23,6 +23,7 @@ mount --bind "$1" "$1" && mount -o remount,bind,ro "$1" && shift
 for folder in /usr/local/cuda*/ /opt/cuda/ /usr/lib/nvidia-cuda-toolkit/; do
   if [ -d "$folder" ]; then mount -t tmpfs none "$folder"; fi
 done
+if nvcc=$(command -v nvcc); then mount --bind /dev/null "$nvcc"; fi
 if nvcc --version; then echo "nvcc is still there" >&2; exit 1; fi
 exec "$@"
 """

@@ -96,10 +96,10 @@ def test_an_older_gcc_stands_in_for_one_that_is_too_new(scratch, tmp_path, scrip
 @pytest.mark.cuda
 def test_a_c_library_that_declares_one_of_cudas_functions(scratch, tmp_path):
     header = tmp_path / "mathcalls.h"
-    header.write_text('extern "C" double norm3d(double, double, double) noexcept;\n')
+    header.write_text('extern "C" double erfinv(double) noexcept;\n')
     facts = attempt(scratch, "CUDA", f"-DCMAKE_CUDA_FLAGS=-include {header}")
     assert facts["PROBLEM"] == "host-compiler-too-new"
-    assert facts["REASON"].endswith("they declare norm3d differently")
+    assert facts["REASON"].endswith("they declare erfinv differently")
 
 
 @pytest.mark.rocm_root
