@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hipgen import changes, layout, state, write
 from hipgen.changes import Change
-from hipgen.mirror import Mirror, Request
-from hipgen.mirror.update import origin_from, update
 from hipgen.parallel import assistant
 from hipgen.project import Project, load
 from hipgen.state import Outcome
 from hipgen.watch import Signature, listing
+
+if TYPE_CHECKING:
+    from hipgen.mirror import Request
+
+_LATER_MODULES = ("hipgen.plan", "hipgen.report.totals", "hipgen.hints", "hipgen.render", "jinja2")
 
 
 class Result(NamedTuple):
@@ -33,7 +38,7 @@ def compute(root: Path, tracked: Collection[str] | None) -> Result:
 def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
     """`with_mirror` also translates into the build folder, and sums up what will not port."""
     with write.locked(root):
-        project = load(root, tracked=tracked)
+        project = load(root, tracked=tracked, meanwhile=_preparations())
         write.make_build_folder(project.root)
         if with_mirror:
             result, mirrored = _write_and_translate(project, force)
@@ -42,6 +47,16 @@ def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_
             _store_facts(project)
         _remember(result, mirrored)
     return result
+
+
+def _preparations() -> Iterator[Callable[[], object]]:
+    """What needs no tree, in the order in which it is needed."""
+    from hipgen.names.builtin import builtin_table
+    from hipgen.scan.reader import vocabulary_of
+
+    yield lambda: vocabulary_of(builtin_table())
+    for module in ("concurrent.futures.process", *_LATER_MODULES):
+        yield partial(import_module, module)
 
 
 def _write(project: Project, force: bool) -> Result:
@@ -55,6 +70,8 @@ def _write(project: Project, force: bool) -> Result:
 
 def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[str, Signature]]:
     """Planning takes one core, so on a first run another starts on what is all but sure to be needed."""
+    from hipgen.mirror import Request
+
     sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
     likely = Request({file.path: file.device for file in sources}, {})
     is_first_run = not _mirror_folder(project).exists()
@@ -62,17 +79,15 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[st
         prepared = start(_prepare_totals, likely)
         start(_update_mirror, likely)
         mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
-        stored = start(_store_facts)
         result = _write(project, force)
         if is_first_run:
             prepared()
         result = _with_totals(result)
-        stored()
+        _store_facts(project)
         return result, mirrored()
 
 
 def _result(project: Project) -> Result:
-    # Imported here, where another core is already at work.
     from hipgen.hints import hints
     from hipgen.render import render, shipped_mirror
     from hipgen.render.top_files import inspect_top_files
@@ -120,6 +135,9 @@ def _mirror_folder(project: Project) -> Path:
 
 
 def _update_mirror(project: Project, request: Request) -> dict[str, Signature]:
+    from hipgen.mirror import Mirror
+    from hipgen.mirror.update import origin_from, update
+
     folder = _mirror_folder(project)
     if not request.units and not folder.exists():
         return {}

@@ -61,6 +61,36 @@ def assistant(context: object, files: int) -> Iterator[Start]:
         _has_assistant = False
 
 
+def aside(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]]) -> Result:
+    """`work` in another process. Until it is done, this one takes steps that would be due later anyway."""
+    if _cores() < 2:
+        return work()
+    import pickle
+    import select
+
+    reading, writing = os.pipe()
+    child = os.fork()
+    if not child:
+        try:
+            os.close(reading)
+            with open(writing, "wb") as pipe:
+                pipe.write(pickle.dumps(work()))
+            os._exit(0)
+        finally:
+            os._exit(1)
+    os.close(writing)
+    try:
+        with open(reading, "rb") as answer:
+            for step in meanwhile:
+                if select.select([answer], [], [], 0)[0]:
+                    break
+                step()
+            pickled = answer.read()
+    finally:
+        has_failed = os.waitpid(child, 0)[1]
+    return work() if has_failed else pickle.loads(pickled)  # what failed there raises its error here
+
+
 @contextmanager
 def _pool(processes: int, work: Callable[[Any], Any]) -> Iterator[Executor]:
     import multiprocessing
@@ -76,10 +106,13 @@ def _pool(processes: int, work: Callable[[Any], Any]) -> Iterator[Executor]:
 
 
 def _processes_for(files: int) -> int:
+    return min(_cores(), _MOST_PROCESSES, files // _WORTH_A_PROCESS)
+
+
+def _cores() -> int:
     """Only Linux has this call, and only there is forking without exec safe."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
     # Beside an assistant, a second fork would copy its threads' locks in any state.
-    return 1 if _has_assistant else min(cores, _MOST_PROCESSES, files // _WORTH_A_PROCESS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") and not _has_assistant else 1
 
 
 def _work(item: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING
 
 from hipgen import layout, settings
 from hipgen.libraries import Catalog, load_catalog
+from hipgen.parallel import aside
 from hipgen.scan import Scan, scan
+from hipgen.scan.naming import is_code
 from hipgen.scan.walk import Listing, walk
 from hipgen.settings import Config
 from hipgen.settings.model import Settings
-from hipgen.translate import Translation, Translator
 from hipgen.watch import Watch
 
 if TYPE_CHECKING:
     from hipgen.plan.model import Plan
+    from hipgen.translate import Translation, Translator
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Project:
 
     @cached_property
     def translator(self) -> Translator:
+        from hipgen.translate import Translator
+
         return Translator(self.scan.table, native_warps=self.settings.rocm.warp_size == "native")
 
     @cached_property
@@ -50,19 +54,34 @@ class Project:
 
 
 def load(
-    root: Path, *, tracked: Collection[str] | None = None, only: str = "", cache_folder: Path | None = None
+    root: Path,
+    *,
+    tracked: Collection[str] | None = None,
+    only: str = "",
+    cache_folder: Path | None = None,
+    meanwhile: Iterable[Callable[[], object]] | None = None,
 ) -> Project:
-    """With `tracked`, only those files count. With `only`, just that file and what it includes are read."""
+    """With `tracked`, only those files count. With `only`, just that file and what it includes are read.
+
+    With steps to take `meanwhile`, another process walks the tree.
+    """
     root = root.resolve()
     watch = Watch(str(root))
     for name in (layout.CONFIG, layout.PYPROJECT):
         watch.file(name)
     config = settings.load(root)
-    catalog = load_catalog(config)
+
+    def survey() -> tuple[Listing, Watch]:
+        found = walk(watch.root, config.settings, watch, tracked)
+        for path in filter(is_code, found.files):
+            watch.file(path)
+        return found, watch
+
     if only:
         listing = Listing(files=[only], skipped={"": "it was not asked for"})
     else:
-        listing = walk(watch.root, config.settings, watch, tracked)
+        listing, watch = aside(survey, meanwhile) if meanwhile else survey()
+    catalog = load_catalog(config)
     cache_file = str((cache_folder or root / layout.CACHE) / "facts")
     return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)
 

@@ -6,18 +6,18 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from hipgen.diagnostics import Diagnostic
-from hipgen.libraries import Catalog
-from hipgen.names import NameTable, layer_files, load_table
-from hipgen.scan.classify import Classifier, File
-from hipgen.scan.includes import Resolver
-from hipgen.scan.naming import is_code
-from hipgen.scan.reader import Reader
-from hipgen.scan.tree import Tree, read_tree
-from hipgen.scan.walk import Listing
-from hipgen.settings.model import Settings
-from hipgen.watch import Watch
+# The walk starts before the rest of this stage is imported.
+if TYPE_CHECKING:
+    from hipgen.diagnostics import Diagnostic
+    from hipgen.libraries import Catalog
+    from hipgen.names import NameTable
+    from hipgen.scan.classify import File
+    from hipgen.scan.tree import Tree
+    from hipgen.scan.walk import Listing
+    from hipgen.settings.model import Settings
+    from hipgen.watch import Watch
 
 _TORCH_HEADER = re.compile(r"\b(ATen|c10|torch)/")
 
@@ -34,6 +34,12 @@ class Scan:
 
 
 def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, cache_file: str) -> Scan:
+    from hipgen.scan.classify import Classifier
+    from hipgen.scan.includes import Resolver
+    from hipgen.scan.naming import is_code
+    from hipgen.scan.reader import Reader
+    from hipgen.scan.tree import read_tree
+
     table = name_table(settings, watch, torch=False)
 
     def is_vendor(spelling: str) -> bool:
@@ -67,6 +73,8 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
 
 
 def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:
+    from hipgen.names import layer_files, load_table
+
     root, rocm = Path(watch.root), settings.rocm
     for path in layer_files(root, torch):
         watch.file(str(path))

@@ -104,7 +104,7 @@ class Resolver:
 
     def _nearest_folders(self, spelling: str) -> dict[str, str]:
         """For each folder with a match somewhere below it, the include folder of the best such match."""
-        tail = "/" + normal(spelling)
+        tail = "/" + join("", spelling)
         matches = self._by_name.get(tail.rpartition("/")[2], ())
         bases = [("/" + path)[1 : -len(tail)] for path in matches if ("/" + path).endswith(tail)]
         if len(bases) > 1:
@@ -127,7 +127,7 @@ class Resolver:
         """Files that the walk skipped are not searched for, but an include that names one finds it."""
         if path in self._files:
             return True
-        if is_outside(path) or not self._listing.why_skipped(path):
+        if not self._listing.why_skipped(path) or is_outside(path):
             return False
         full = os.path.join(self._watch.root, path)
         inside = os.path.realpath(full).startswith(self._watch.root.rstrip(os.sep) + os.sep)

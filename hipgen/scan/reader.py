@@ -18,6 +18,7 @@ from hipgen.translate import Translator
 from hipgen.watch import Signature, Watch
 
 _API_PREFIXES = ("cu", "CU", "nv", "NV", "nccl", "__nv")
+_vocabularies: dict[str, Vocabulary] = {}
 
 
 def why_not_text(source: bytes) -> tuple[str, str] | None:
@@ -35,11 +36,9 @@ def refuse_if_too_large(path: str, size: int) -> None:
         raise InputError(message, code="too-large", remedy="split it, or add it to 'exclude'", path=path)
 
 
-class Reader:
-    def __init__(self, watch: Watch, table: NameTable, cache_file: str) -> None:
-        self.watch, self.key, self._cache_file = watch, table.fingerprint, cache_file
-        self.diagnostics: list[Diagnostic] = []
-        self._vocabulary = Vocabulary(
+def vocabulary_of(table: NameTable) -> Vocabulary:
+    if table.fingerprint not in _vocabularies:
+        _vocabularies[table.fingerprint] = Vocabulary(
             # Short names such as `cub` are everyday words, and a user's mapping may be about anything.
             # Tags such as `CUstream_st` are declared by headers that want to do without CUDA.
             cuda=frozenset(
@@ -54,6 +53,14 @@ class Reader:
             translator=Translator(table),
             reported=frozenset(watched_words()),
         )
+    return _vocabularies[table.fingerprint]
+
+
+class Reader:
+    def __init__(self, watch: Watch, table: NameTable, cache_file: str) -> None:
+        self.watch, self.key, self._cache_file = watch, table.fingerprint, cache_file
+        self.diagnostics: list[Diagnostic] = []
+        self._vocabulary = vocabulary_of(table)
         # Facts stay packed as a worker sent them, so that storing them costs nothing more.
         self._stored: dict[str, tuple[Signature, bytes]] = cache.load(cache_file, self.key) or {}
         self._current: dict[str, tuple[Signature, bytes]] = {}
