@@ -69,9 +69,10 @@ def refuse_to_lose_edits(changes: Iterable[Change]) -> None:
 
 
 def files_below(root: Path, folder: str) -> Iterator[str]:
+    top = os.path.join(root, "")
     for parent, _, names in os.walk(root / folder):
-        prefix = Path(parent).relative_to(root).as_posix()
-        yield from (name if prefix == "." else f"{prefix}/{name}" for name in names)
+        prefix = os.path.join(parent, "").removeprefix(top).replace(os.sep, "/")
+        yield from (prefix + name for name in names)
 
 
 def _read(path: Path) -> bytes | None:

@@ -7,7 +7,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -69,15 +69,19 @@ def aside(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]])
     import select
 
     reading, writing = os.pipe()
-    child = os.fork()
+    try:
+        child = os.fork()
+    except OSError:  # a limit on processes
+        os.close(reading)
+        os.close(writing)
+        return work()
     if not child:
         try:
             os.close(reading)
             with open(writing, "wb") as pipe:
                 pipe.write(pickle.dumps(work()))
-            os._exit(0)
         finally:
-            os._exit(1)
+            os._exit(0)
     os.close(writing)
     try:
         with open(reading, "rb") as answer:
@@ -87,8 +91,12 @@ def aside(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]])
                 step()
             pickled = answer.read()
     finally:
-        has_failed = os.waitpid(child, 0)[1]
-    return work() if has_failed else pickle.loads(pickled)  # what failed there raises its error here
+        with suppress(ChildProcessError):  # where SIGCHLD is ignored
+            os.waitpid(child, 0)
+    with suppress(EOFError, pickle.UnpicklingError):
+        result: Result = pickle.loads(pickled)
+        return result
+    return work()  # what failed there raises its error here
 
 
 @contextmanager

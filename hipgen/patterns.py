@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -65,11 +65,16 @@ class _Sieve:
             else:
                 start = _WILDCARD.split(folder.lstrip("/"))[0]
                 self._others.append((start, fnmatch.translate(re.sub(r"\[.*\]|\\.?", "*", last)), index))
+        self._starts = {start for start, _, _ in self._others}
+        self._others_in = cache(self._find_others)
+
+    def _find_others(self, starts: tuple[str, ...]) -> tuple[list[tuple[str, int]], Callable[[str], object]]:
+        others = [(expression, at) for start, expression, at in self._others if start in starts]
+        return others, re.compile("|".join(expression for expression, _ in others) or "/").match
 
     def suspects(self, folder: str, names: Collection[str]) -> dict[str, list[int]]:
         """For some of a folder's entries, the lines that may match the entry itself."""
-        others = [(expression, at) for start, expression, at in self._others if folder.startswith(start)]
-        is_other = re.compile("|".join(expression for expression, _ in others) or "/").match
+        others, is_other = self._others_in(tuple(filter(folder.startswith, self._starts)))
         endings = tuple(self._endings)
         found = {}
         for entry in names:

@@ -47,6 +47,11 @@ class Project:
         return {}
 
     @cached_property
+    def contexts(self) -> dict[str, tuple[bool, frozenset[str], frozenset[str]]]:
+        """What those translations depend on, by path."""
+        return {}
+
+    @cached_property
     def plan(self) -> Plan:
         from hipgen.plan import plan
 

@@ -89,8 +89,9 @@ def make_build_folder(root: Path) -> None:
 
 
 def _stage(path: str, content: bytes, *, durable: bool) -> str:
-    folder, name = os.path.split(path)
-    unfinished = os.path.join(folder, f".{name[:200]}{UNFINISHED}")
+    start = max(path.rfind("/"), path.rfind(os.sep)) + 1
+    folder, name = path[:start], path[start:]
+    unfinished = f"{folder}.{name[:200]}{UNFINISHED}"
     try:
         try:
             descriptor = _create(unfinished)

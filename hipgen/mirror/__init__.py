@@ -52,10 +52,15 @@ class Mirror:
 
     def context(self, path: str) -> tuple[bool, frozenset[str], frozenset[str]]:
         """All that a file's translation depends on besides its bytes and the name table."""
+        if path not in self.project.contexts:
+            self.project.contexts[path] = self._find_context(path)
+        return self.project.contexts[path]
+
+    def _find_context(self, path: str) -> tuple[bool, frozenset[str], frozenset[str]]:
         scan = self.project.scan
         file = scan.files.get(path)
         kind = file.kind if file else (naming.kind_by_name(naming.parse(path)) or ("cpu",))[0]
-        own_headers = frozenset(edge.spelling for edge in scan.tree.edges[path] if edge.path)
+        own_headers = frozenset([edge.spelling for edge in scan.tree.edges[path] if edge.path])
         return kind == "hip", scan.tree.own_names[path], own_headers
 
     def read(self, path: str) -> bytes:

@@ -14,7 +14,7 @@ from hipgen import lexer
 NEAR = 160
 FAR = 2000
 
-_FEW_WORDS = 40  # up to here one search a word is faster than a pass over all tokens
+_FEW_WORDS = 80  # up to here one search a word is faster than a pass over all tokens
 _LAST_WORD = re.compile(rb"\w*")
 _NEXT_TOKEN = re.compile(rb"\s*(\w+|::|==|##|.?)")
 _PARENTHESIS = re.compile(rb"[()]")

@@ -1,0 +1,31 @@
+import os
+import signal
+
+import pytest
+
+from hipgen.errors import InputError
+from hipgen.parallel import aside
+
+
+def test_work_done_aside_gives_its_result():
+    assert aside(lambda: list(range(100_000)), [lambda: None]) == list(range(100_000))
+
+
+def test_an_error_of_work_done_aside_is_raised_as_it_is():
+    def refuse():
+        raise InputError("too many", code="too-many-files", path="a")
+
+    with pytest.raises(InputError) as raised:
+        aside(refuse, [])
+    assert raised.value.diagnostic.path == "a"
+
+
+def test_work_is_done_again_when_its_process_is_killed():
+    here = os.getpid()
+
+    def survive_only_here():
+        if os.getpid() != here:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return "done"
+
+    assert aside(survive_only_here, []) == "done"
