@@ -53,9 +53,8 @@ class _Sieve:
     def __init__(self, lines: Sequence[str]) -> None:
         self._names: dict[str, list[int]] = defaultdict(list)
         self._endings: dict[str, list[int]] = defaultdict(list)
-        self._others: list[
-            tuple[str, str, int]
-        ] = []  # how the folder starts, the name's expression, the line
+        # How the folder starts, the name's expression, and the line.
+        self._others: list[tuple[str, str, int]] = []
         for index, line in enumerate(lines):
             folder, _, last = line.removeprefix("!").rstrip().rstrip("/").rpartition("/")
             if not _WILDCARD.search(last):

@@ -58,10 +58,10 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
             content, topics = mirror.framed(path, source), None
         else:
             content, topics = mirror.content(path, source)
-        if path not in present:
-            write.create(prefix + path, content)
-        is_new = path not in present or write.replace(prefix + path, content)
-        return is_new, signature(prefix + path), topics
+        if path in present:
+            return write.replace(prefix + path, content), signature(prefix + path), topics
+        write.create(prefix + path, content)
+        return True, signature(prefix + path), topics
 
     (folder / layout.MIRROR_SUPPORT).mkdir(parents=True, exist_ok=True)
     present = set(files_below(folder, ""))

@@ -12,12 +12,11 @@ from hipgen.plan.modules import binding_owners
 from hipgen.plan.ownership import headers_of, private_sources
 from hipgen.plan.symbols import Symbols
 from hipgen.scan import Scan, naming
+from hipgen.scan.facts import BOOST_MAIN
 from hipgen.scan.includes import ancestors
 from hipgen.scan.naming import folder_of
 from hipgen.settings import Config
 from hipgen.settings.model import TargetSettings
-
-_BOOST_MAIN = ("BOOST_TEST_MODULE", "BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN")
 
 
 class Grouping:
@@ -127,7 +126,7 @@ class Grouping:
         runners = defaultdict(list)
         for path in starts:
             runs_cases = b"RUN_ALL_TESTS(" in facts[path].mentions or any(
-                macro.startswith(("CATCH_CONFIG_", "DOCTEST_CONFIG_IMPL", *_BOOST_MAIN))
+                macro.startswith(("CATCH_CONFIG_", "DOCTEST_CONFIG_IMPL", *BOOST_MAIN))
                 for macro in facts[path].macros
             )
             if files[path].has_main and runs_cases and not facts[path].has_test_cases:

@@ -58,9 +58,8 @@ _UNARY: dict[str, Callable[[int], int]] = {
 def evaluate(expression: str, macros: Macros, constants: Constants) -> int | None:
     """None when the value depends on something unknown, or the expression is not understood."""
     try:
-        tokens = _expand(_TOKEN.findall(_SEPARATOR.sub("", expression)), macros, frozenset(), [_MOST_TOKENS])[
-            ::-1
-        ]
+        written = _TOKEN.findall(_SEPARATOR.sub("", expression))
+        tokens = _expand(written, macros, frozenset(), [_MOST_TOKENS])[::-1]
         value = _conditional(tokens, constants)
     except (IndexError, ZeroDivisionError):
         return None

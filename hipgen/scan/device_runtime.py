@@ -29,10 +29,10 @@ def uses_device_runtime(shape: Outline, defines: Sequence[lexer.Directive]) -> b
             functions += outline(members, in_class=True).device_functions
     # A function for both sides may keep its calls to the host's branch.
     return any(
-        launches(body) or (_is_for_the_device_only(specifiers) and _RUNTIME_CALL.search(body))
+        launches(body) or (runs_on_device_only(specifiers) and _RUNTIME_CALL.search(body))
         for specifiers, body in functions
     )
 
 
-def _is_for_the_device_only(specifiers: bytes) -> bool:
+def runs_on_device_only(specifiers: bytes) -> bool:
     return b"__global__" in specifiers or (b"__device__" in specifiers and b"__host__" not in specifiers)

@@ -34,10 +34,8 @@ _FEW = 16
 _AS_A_PATH = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
 _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
-_MACROS_THAT_ADD_MAIN = frozenset(
-    {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN"}
-    | {"BOOST_TEST_MODULE", "BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN"}
-)
+BOOST_MAIN = ("BOOST_TEST_MODULE", "BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN")
+_MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", *BOOST_MAIN}
 _DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL"})
 _CHEVRONS = re.compile(rb"<\s*<\s*<")
 _LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")

@@ -10,6 +10,7 @@ from hipgen.diagnostics import Diagnostic
 from hipgen.project import Project
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_outside, is_system_header, normal
+from hipgen.starter.old_build import read_start
 from hipgen.summary import some
 from hipgen.watch import ABSENT
 
@@ -23,7 +24,6 @@ _COMES_WITH_A_TOOLCHAIN = re.compile(
 _TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmake.in", ".cmakein", ".template", ".tmpl", ".meson")
 _BLANK = re.compile(rb"@(\w+)@|\$\{(\w+)\}|#\s*(?:cmakedefine(?:01)?|mesondefine)\s+(\w+)")
 _USES_CUDA = re.compile(rb"\bcuda[A-Z]\w+|include\s*[<\"]cuda")
-_LONGEST_READ = 1 << 20
 
 
 def missing_headers(project: Project) -> Iterator[Diagnostic]:
@@ -83,7 +83,7 @@ def _templates(project: Project, missing: Mapping[str, _Place]) -> dict[str, str
 
 
 def _generated(project: Project, spelling: str, template: str, place: _Place) -> Diagnostic:
-    found = _BLANK.findall(_read(project, template))
+    found = _BLANK.findall(read_start(project, template))
     blanks = list(dict.fromkeys(b"".join(groups).decode() for groups in found))
     message = f"{spelling} is missing: the old build makes it from {template}"
     remedy = f"copy that to a path in the tree that ends in {spelling} and that git does not ignore"
@@ -92,18 +92,6 @@ def _generated(project: Project, spelling: str, template: str, place: _Place) ->
 
 
 def _untranslated(project: Project, spelling: str, path: str, place: _Place) -> Iterator[Diagnostic]:
-    if project.plan.on("rocm") and (path.endswith(".cuh") or _USES_CUDA.search(_read(project, path))):
+    if project.plan.on("rocm") and (path.endswith(".cuh") or _USES_CUDA.search(read_start(project, path))):
         message = f"{spelling} uses CUDA but is outside the tree, so ROCm targets get it untranslated"
         yield Diagnostic(*place, "warning", "outside-include", message, "copy its folder into the tree")
-
-
-def _read(project: Project, path: str) -> bytes:
-    project.watch.file(path)
-    file = project.root / path
-    try:
-        if not file.is_file():
-            return b""
-        with file.open("rb") as opened:
-            return opened.read(_LONGEST_READ)
-    except OSError:
-        return b""

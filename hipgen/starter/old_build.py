@@ -64,12 +64,21 @@ def _outermost_first(path: str) -> tuple[int, str]:
     return path.count("/"), path
 
 
-def _in_file(project: Project, path: str) -> Iterator[Passed]:
+def read_start(project: Project, path: str) -> bytes:
+    """For a file that only gives hints, so one that cannot be read is empty."""
+    project.watch.file(path)
+    file = project.root / path
     try:
-        with (project.root / path).open("rb") as file:
-            content = file.read(_LONGEST_READ)
+        if not file.is_file():
+            return b""
+        with file.open("rb") as opened:
+            return opened.read(_LONGEST_READ)
     except OSError:
-        return
+        return b""
+
+
+def _in_file(project: Project, path: str) -> Iterator[Passed]:
+    content = read_start(project, path)
     text = "" if stamps.read(content) else _COMMENT.sub(r"\1", content.decode(errors="replace"))
     for offset, macro, value in sorted(_definitions(text)):
         define = macro

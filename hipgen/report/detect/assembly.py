@@ -9,6 +9,7 @@ from hipgen.report.detect.subject import Subject
 from hipgen.report.knowledge import listed
 from hipgen.report.model import Site
 from hipgen.report.view import View
+from hipgen.scan.device_runtime import runs_on_device_only
 from hipgen.translate.ptx import ASM_WORDS
 from hipgen.translate.text import FAR, NEAR, Word
 
@@ -87,7 +88,3 @@ def _ptx(view: View, word: Word) -> str:
         return ""
     function = view.function_around(word.start)
     return first if function and runs_on_device_only(function.head) else ""
-
-
-def runs_on_device_only(head: bytes) -> bool:
-    return b"__global__" in head or (b"__device__" in head and b"__host__" not in head)

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from hipgen.names import NameTable
-from hipgen.report.detect.assembly import runs_on_device_only
 from hipgen.report.detect.subject import Subject
 from hipgen.report.model import Site
 from hipgen.report.view import View, function_name
+from hipgen.scan.device_runtime import runs_on_device_only
 from hipgen.translate.text import next_token
 
 WORDS = frozenset({"__launch_bounds__", "__maxnreg__"})
