@@ -37,8 +37,8 @@ class Change(NamedTuple):
         return "\n".join(difflib.unified_diff(old, new, old_name, new_name, lineterm=""))
 
 
-def compare(root: Path, files: Mapping[str, bytes], maybe_stale: Iterable[str]) -> list[Change]:
-    """Of `maybe_stale`, hipgen's own files go unless they are in `files`."""
+def compare(root: Path, files: Mapping[str, bytes], written: Iterable[str]) -> list[Change]:
+    """What an earlier run has `written` is removed, unless it is in `files` or is no longer hipgen's."""
     changes = []
     for path, new in files.items():
         _refuse_escape(root, path)
@@ -50,9 +50,10 @@ def compare(root: Path, files: Mapping[str, bytes], maybe_stale: Iterable[str]) 
             )
         if old is None or stamps.with_unix_line_ends(old) != stamps.with_unix_line_ends(new):
             changes.append(Change(path, old, new))
-    for path in set(maybe_stale) - files.keys():
+    for path in set(written) - files.keys():
         old = _read(root / path)
         if old is not None and _is_ours(path, old):
+            _refuse_escape(root, path)
             changes.append(Change(path, old, None))
     return sorted(changes, key=lambda change: change.path)
 
@@ -66,6 +67,19 @@ def refuse_to_lose_edits(changes: Iterable[Change]) -> None:
                 remedy="move the edit to hipgen.toml and run again with --force, which discards it",
                 path=change.path,
             )
+
+
+def describe(changes: Iterable[Change]) -> list[str]:
+    """A sentence on what was written, and one on what was removed."""
+    from hipgen.summary import some
+
+    ordered = sorted(changes, key=lambda change: (change.path.count("/"), change.path))
+    written = [change.path for change in ordered if change.new is not None]
+    removed = [change.path for change in ordered if change.new is None]
+    return [
+        *([f"Changed {some(written)}."] if written else []),
+        *([f"Removed {some(removed)}, which hipgen wrote and no longer needs."] if removed else []),
+    ]
 
 
 def files_below(root: Path, folder: str) -> Iterator[str]:

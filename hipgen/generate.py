@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hipgen import changes, layout, state, write
 from hipgen.changes import Change
+from hipgen.output_folder import OutputFolder
 from hipgen.parallel import assistant
 from hipgen.project import Project, load
+from hipgen.scan.includes import normal
 from hipgen.state import Outcome
 from hipgen.watch import Signature, listing
 
@@ -27,6 +29,7 @@ class Result(NamedTuple):
     files: dict[str, bytes]
     changes: list[Change]
     unfinished: list[str]  # left by a run that was killed
+    folders: list[str]  # that hold generated files
     outcome: Outcome
 
 
@@ -95,12 +98,19 @@ def _result(project: Project) -> Result:
 
     top = inspect_top_files(project.watch)
     files = render(project, top) | shipped_mirror(project)
-    present = [path for folder in _own_folders(project) for path in changes.files_below(project.root, folder)]
-    unfinished = [path for path in (*present, *project.watch.folders[""]) if path.endswith(write.UNFINISHED)]
-    found = changes.compare(project.root, files, {*present, layout.CMAKE_PRESETS}.difference(unfinished))
+    written, present = [layout.CMAKE_PRESETS], list(project.watch.folders[""])
+    folders = _own_folders(project)
+    for name, folder in folders.items():
+        prefix = f"{name}/"
+        if wanted := [path.removeprefix(prefix) for path in files if path.startswith(prefix)]:
+            files[prefix + folder.record_path] = folder.record(wanted)
+        written += [prefix + path for path in folder.written()]
+        present += [prefix + path for path in folder.present]
+    unfinished = [path for path in present if path.endswith(write.UNFINISHED)]
+    found = changes.compare(project.root, files, written)
     diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *hints(project))
     outcome = Outcome(summarise(project), top.advice(), diagnostics, sorted(files))
-    return Result(project, files, found, unfinished, outcome)
+    return Result(project, files, found, unfinished, list(folders), outcome)
 
 
 def _with_totals(result: Result) -> Result:
@@ -112,12 +122,21 @@ def _with_totals(result: Result) -> Result:
     return result._replace(outcome=result.outcome._replace(summary=summary))
 
 
-def _own_folders(project: Project) -> list[str]:
+def _own_folders(project: Project) -> dict[str, OutputFolder]:
     """Where stale files may be, which includes a translated tree that the settings no longer name."""
-    skipped = project.scan.listing.skipped
-    earlier = [path for path in skipped if os.path.isfile(f"{project.root}/{path}/{layout.SHIPPED_MARK}")]
-    mirror = project.settings.rocm.mirror
-    return [layout.GENERATED, *earlier, *([mirror] if mirror else [])]
+    root = project.root
+    folders = {layout.GENERATED: OutputFolder(root, root / layout.GENERATED, is_mirror=False)}
+    for path in project.scan.listing.skipped:
+        if os.path.isfile(f"{root}/{path}/{layout.SHIPPED_MARK}"):
+            earlier = OutputFolder(root, root / path, is_mirror=True)
+            folders |= {path: earlier} if earlier.was_written_here() else {}
+    if project.settings.rocm.mirror:
+        from hipgen.mirror.destination import refuse_unless_free
+
+        name = normal(project.settings.rocm.mirror)
+        folders[name] = OutputFolder(root, root / name, is_mirror=True)
+        refuse_unless_free(folders[name], "give 'rocm.mirror' a folder of its own")
+    return folders
 
 
 def _store_facts(project: Project) -> None:
@@ -150,7 +169,7 @@ def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:
     for path in result.files:
         watch.wrote(path)
     watch.made(layout.BUILD, is_folder=True)
-    for folder in _own_folders(result.project):
+    for folder in result.folders:
         watch.folders[folder] = listing(os.path.join(watch.root, folder))
     files = [path for path in scanned.files if path in result.project.scan.tree.facts]
     files += scanned.consulted

@@ -91,7 +91,8 @@ def test_hipify_keeps_a_trees_bytes_and_a_second_pass_changes_nothing(tmp_path, 
     assert first.startswith(b'\xef\xbb\xbf#line 1 "a/x.cu"')
     assert rest == b'// caf\xe9\r\n#include "part.inc"\r\n' + HIP.replace("\n", "\r\n").encode()
     assert b"hipError_t e" in once["a/part.inc"]
-    assert snapshot(tmp_path / "twice") == once
+    record = {".hipgen-mirror/written.json": b""}  # which names the tree that was translated
+    assert snapshot(tmp_path / "twice") | record == once | record
 
 
 @pytest.mark.parametrize("arguments", [["in"], ["in", "-o", "in"], ["in", "-o", "."], ["in", "-o", "taken"]])

@@ -11,6 +11,7 @@ from support import make_tree, run
 from trees import KERNEL, MAIN, command, snapshot
 
 from hipgen import stamps, write
+from hipgen.output_folder import OutputFolder
 
 PROJECT = "cmake/hipgen/Project.cmake"
 FILES = {"hipgen.toml": 'name = "demo"\n', "main.cu": KERNEL + MAIN}
@@ -66,7 +67,11 @@ def test_a_newer_format_is_left_alone(root, capsys):
 
 def test_stale_files_of_its_own_go_and_others_stay(root, capsys):
     old = stamps.sign(f"# {stamps.PLACEHOLDER}\n".encode())
-    make_tree(root, {"cmake/hipgen/modules/Old.cmake": old, "cmake/hipgen/modules/Mine.cmake": "mine"})
+    record = OutputFolder(root, root / "cmake/hipgen", is_mirror=False).record(["modules/Old.cmake"])
+    make_tree(
+        root / "cmake/hipgen",
+        {"modules/Old.cmake": old, "modules/Mine.cmake": "mine", "written.json": record},
+    )
     command(capsys, "check", root, status=1)
     command(capsys, "configure", root)
     assert not (root / "cmake/hipgen/modules/Old.cmake").exists()

@@ -31,13 +31,12 @@ def configure(root: Path, *, tracked_only: bool = False, force: bool = False) ->
         result = generate.configure(root, tracked, force=force, with_mirror=True)
         outcome, changes = result.outcome, result.changes
     emit(outcome.diagnostics)
-    print(*map(printable, [*outcome.summary, *outcome.advice, _what_changed(changes)]), sep="\n", flush=True)
+    print(*map(printable, [*outcome.summary, *outcome.advice, *_what_changed(changes)]), sep="\n", flush=True)
 
 
-def _what_changed(changes: Sequence[Change]) -> str:
+def _what_changed(changes: Sequence[Change]) -> list[str]:
     if not changes:
-        return "The generated files are up to date."
-    from hipgen.summary import some
+        return ["The generated files are up to date."]
+    from hipgen.changes import describe
 
-    paths = sorted((change.path for change in changes), key=lambda path: (path.count("/"), path))
-    return f"Changed {some(paths)}."
+    return describe(changes)

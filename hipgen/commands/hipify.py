@@ -6,9 +6,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from hipgen import changes, layout, write
-from hipgen.diagnostics import emit
+from hipgen.diagnostics import emit, printable
 from hipgen.errors import InputError
 from hipgen.mirror import Mirror, Request
+from hipgen.mirror.destination import refuse_unless_free
+from hipgen.output_folder import OutputFolder
 from hipgen.project import load, root_around
 from hipgen.scan.reader import why_not_text
 from hipgen.summary import count
@@ -50,6 +52,9 @@ def _tree(root: Path, output: Path, force: bool) -> None:
     if root.is_relative_to(output) or (output.exists() and not output.is_dir()):
         remedy = "give -o a folder of its own"
         raise InputError("the translation cannot go here", code="usage", remedy=remedy, path=str(output))
+    folder = OutputFolder(root, output, is_mirror=True)
+    refuse_unless_free(folder, "give -o a folder of its own")
+    written = folder.written()
     project = load(root)
     emit(project.scan.diagnostics)
     files = project.scan.files.values()
@@ -61,15 +66,18 @@ def _tree(root: Path, output: Path, force: bool) -> None:
     translated |= {
         path: (root / path).read_bytes() for path in changes.files_below(root, layout.MIRROR_SUPPORT)
     }
-    was_a_mirror = (output / layout.MIRROR_SUPPORT).is_dir()
-    _write(output, translated, list(changes.files_below(output, "")) if was_a_mirror else [], force)
+    translated[folder.record_path] = folder.record(translated.keys() - {folder.record_path})
+    made = _write(output, translated, written, force)
+    for sentence in changes.describe(change for change in made if change.new is None):
+        print(printable(sentence))
     support = os.path.relpath(output / layout.MIRROR_SUPPORT)
     print(f"Translated {count(len(mirror.paths), 'file')}. Compile each FILE with:")
     print(f"  -isystem {support}/include -include {support}/sources/FILE.h")
 
 
-def _write(folder: Path, files: dict[str, bytes], maybe_stale: list[str], force: bool) -> None:
-    found = changes.compare(folder, files, maybe_stale)
+def _write(folder: Path, files: dict[str, bytes], written: list[str], force: bool) -> list[changes.Change]:
+    found = changes.compare(folder, files, written)
     if not force:
         changes.refuse_to_lose_edits(found)
     write.apply(folder, found)
+    return found

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from hipgen import layout, lexer, stamps
+from hipgen.output_folder import line_directive
 from hipgen.parallel import map_files
 from hipgen.project import Project
 from hipgen.resources import TEMPLATES
@@ -105,9 +105,8 @@ class Mirror:
 
     def framed(self, path: str, text: bytes) -> bytes:
         body = text.removeprefix(lexer.BYTE_ORDER_MARK)
-        original = os.fsencode(self.origin + path).replace(b"\\", b"\\\\").replace(b'"', b'\\"')
         stamp = _STAMP.replace(b"\n", b"\r\n") if b"\r\n" in body[:1000] else _STAMP
-        line = b'#line 1 "%s" %s' % (original.replace(b"\n", b"\\n"), stamp)
+        line = line_directive(self.origin + path) + stamp
         return stamps.sign(text[: len(text) - len(body)] + line + body)
 
     def files(self) -> dict[str, bytes]:

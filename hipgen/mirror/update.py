@@ -6,9 +6,10 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hipgen import cache, layout, stamps, write
+from hipgen import cache, layout, write
 from hipgen.changes import files_below
 from hipgen.mirror import Mirror, Topics
+from hipgen.output_folder import names_itself
 from hipgen.parallel import map_files
 from hipgen.watch import Signature, signature
 
@@ -100,6 +101,6 @@ def _remove_stale(folder: Path, present: set[str], mirror: Mirror, is_for_build:
         [
             path
             for path in others
-            if path.endswith(write.UNFINISHED) or stamps.read((folder / path).read_bytes())
+            if path.endswith(write.UNFINISHED) or names_itself(folder, path, mirror.origin)
         ],
     )
