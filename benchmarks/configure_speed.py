@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("--scale", action="store_true", help=f"also try a tree {SCALE} times the size")
     arguments = parser.parse_args()
 
-    has_c_part = importlib.util.find_spec("hipgen.lexer._passes") is not None
+    has_c_part = importlib.util.find_spec("hipgen.cxx.lexer._passes") is not None
     print(f"The lexer's C part is {'' if has_c_part else 'not '}installed.")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

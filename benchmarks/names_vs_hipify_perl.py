@@ -14,8 +14,8 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from hipgen.names import NameTable
-from hipgen.names.builtin import builtin_table
+from hipgen.catalog.names import NameTable
+from hipgen.catalog.names.builtin import builtin_table
 
 GENERATOR = Path(__file__).parent.parent / "tools" / "name_table"
 AGREE = "the same"

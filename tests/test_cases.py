@@ -12,7 +12,7 @@ CASES = Path(__file__).parent / "cases"
 NAMES = sorted(path.name for path in CASES.iterdir() if path.is_dir())
 
 # What the compiler's input must hold, where building does not prove the case by itself.
-# The warp tests and tests/translate check the values behind these names.
+# The warp tests and tests/port check the values behind these names.
 IN_THE_MIRROR = {
     "ballot-in-32-bits": "hipgen_ballot_sync(0xffffffffu,",
     "cub-sub-headers": "namespace prim = hipcub;",

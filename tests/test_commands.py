@@ -6,7 +6,7 @@ import pytest
 from support import hipgen, make_tree
 from trees import KERNEL, MAIN, command, example, snapshot
 
-from hipgen import generate
+from hipgen.pipeline import generate
 
 CUDA = '#include <cuda_runtime.h>\nvoid f() { cudaFree(0); puts("cudaFree"); }\n'
 HIP = '#include <hip/hip_runtime.h>\nvoid f() { hipFree(0); puts("cudaFree"); }\n'

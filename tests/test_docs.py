@@ -8,7 +8,8 @@ import pytest
 from support import REPOSITORY, make_tree, run
 from trees import example
 
-from hipgen import arguments, settings
+from hipgen import settings
+from hipgen.cli import arguments
 from tools import settings_reference
 
 PAGES = [

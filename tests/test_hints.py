@@ -4,7 +4,7 @@ import pytest
 from support import hipgen, make_tree
 from trees import KERNEL, MAIN, command, load
 
-from hipgen.hints import all_hints
+from hipgen.migrate.hints import all_hints
 
 GUARDED = "#ifdef %s\n#include %s\n#endif\n"
 MODULE = "PYBIND11_MODULE(MODULE_NAME, m) {}\n"

@@ -4,7 +4,7 @@ from importlib import import_module
 
 import pytest
 
-from hipgen import lexer
+from hipgen.cxx import lexer
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_a_word_set_finds_whole_tokens_only():
 @pytest.fixture(scope="module")
 def compiled():
     try:
-        return import_module("hipgen.lexer._passes")
+        return import_module("hipgen.cxx.lexer._passes")
     except ImportError:
         assert not os.environ.get("CI"), "the lexer's C part was not built"
         pytest.skip("hipgen was installed without the lexer's C part")
@@ -73,7 +73,7 @@ def compiled():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_the_compiled_passes_agree_with_python(compiled, seed):
-    python = import_module("hipgen.lexer.passes")
+    python = import_module("hipgen.cxx.lexer.passes")
     with_parentheses = bytes(
         byte if byte in b"(" else lexer.only_words(bytes([byte]))[0] for byte in range(256)
     )

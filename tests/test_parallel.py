@@ -3,8 +3,8 @@ import signal
 
 import pytest
 
-from hipgen.errors import InputError
-from hipgen.parallel import aside
+from hipgen.base.errors import InputError
+from hipgen.base.parallel import aside
 
 
 def test_work_done_aside_gives_its_result():

@@ -8,7 +8,8 @@ import pytest
 from support import make_tree
 from trees import MAIN, command, snapshot
 
-from hipgen import parallel, state
+from hipgen.base import parallel
+from hipgen.pipeline import state
 
 FILES = {
     "hipgen.toml": 'name = "demo"\nexclude = ["vendor/"]\n',

@@ -10,8 +10,8 @@ import pytest
 from support import make_tree, run
 from trees import KERNEL, MAIN, command, snapshot
 
-from hipgen import stamps, write
-from hipgen.output_folder import OutputFolder
+from hipgen.base import stamps, write
+from hipgen.base.output_folder import OutputFolder
 
 PROJECT = "cmake/hipgen/Project.cmake"
 FILES = {"hipgen.toml": 'name = "demo"\n', "main.cu": KERNEL + MAIN}

@@ -4,7 +4,8 @@ import shutil
 
 from support import REPOSITORY, make_tree
 
-from hipgen import cli, project
+from hipgen import cli
+from hipgen.pipeline import project
 
 MAIN = "int main() { return 0; }\n"
 KERNEL = "__global__ void kernel(int* out) { *out = 1; }\n"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hipgen.architectures import PRODUCT_NOISE, devices, product_key
-from hipgen.resources import TEMPLATES
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.architectures import PRODUCT_NOISE, devices, product_key
 
 MODULE = TEMPLATES / "cmake" / "HipgenDevices.cmake"
 TEXT = """\

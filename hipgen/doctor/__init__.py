@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hipgen.catalog.presets import PRESETS
 from hipgen.doctor.toolchain import discover
-from hipgen.presets import PRESETS
 
 
 def missing_toolchain(backend: str, architectures: Sequence[str] = ()) -> str | None:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hipgen import architectures
+from hipgen.catalog import architectures
 from hipgen.doctor import files
 from hipgen.doctor.adapters import Adapter, has, no_device
 from hipgen.doctor.knowledge import knowledge

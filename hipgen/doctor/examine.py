@@ -7,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from hipgen import architectures
-from hipgen.diagnostics import Level
+from hipgen.base.diagnostics import Level
+from hipgen.catalog import architectures
+from hipgen.catalog.presets import PRESETS
 from hipgen.doctor import amd, nvidia, rocblas, versions, zluda
 from hipgen.doctor.adapters import check_software, find_adapters
 from hipgen.doctor.knowledge import knowledge
 from hipgen.doctor.model import Compiler, Finding, Hardware, NeededLibrary, Section, Toolkit
 from hipgen.doctor.toolchain import Facts, discover, items
 from hipgen.doctor.tree import Wishes
-from hipgen.presets import PRESETS
 
 # A machine need not have every toolchain, or every vendor's GPU.
 _UNASKED_LEVELS: Mapping[str, Level] = {

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from hipgen.resources import DATA
+from hipgen.base.resources import DATA
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from hipgen.diagnostics import Level
+from hipgen.base.diagnostics import Level
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from hipgen import architectures
+from hipgen.catalog import architectures
 from hipgen.doctor import files
 from hipgen.doctor.adapters import Adapter, has, no_device
 from hipgen.doctor.knowledge import knowledge

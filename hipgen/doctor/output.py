@@ -7,9 +7,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hipgen.diagnostics import printable
+from hipgen.base.diagnostics import printable
+from hipgen.catalog.presets import PRESETS
 from hipgen.doctor.model import Driver, Gpu, NeededLibrary, Section
-from hipgen.presets import PRESETS
 
 _LABEL_WIDTH = 11
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hipgen import architectures
+from hipgen.catalog import architectures
 from hipgen.doctor import files
 from hipgen.doctor.amd import OVERRIDE, runs_on
 from hipgen.doctor.model import Finding, version_numbers

@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hipgen import executables
+from hipgen.base import executables
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.presets import Preset
 from hipgen.doctor.process import Outcome, run_tool, tool_timeout
-from hipgen.presets import Preset
-from hipgen.resources import TEMPLATES
 
 Facts = Mapping[str, str]  # by the names that the modules give them: COMPILER, VERSION, PROBLEM, ...
 

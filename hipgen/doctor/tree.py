@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hipgen import architectures, project
+from hipgen.catalog import architectures
+from hipgen.catalog.backends import BACKENDS, Backend
+from hipgen.catalog.libraries import Library
 from hipgen.doctor.model import NeededLibrary
-from hipgen.libraries import Library
+from hipgen.pipeline import project
+from hipgen.plan.project import Project
 from hipgen.render.library_calls import library_calls
-from hipgen.settings.model import BACKENDS, Backend
 
 
 class Wishes(NamedTuple):
@@ -38,7 +40,7 @@ def read_wishes(root: Path, arch: Sequence[str]) -> Mapping[str, Wishes]:
     return wishes
 
 
-def _libraries(tree: project.Project, backend: Backend) -> tuple[NeededLibrary, ...]:
+def _libraries(tree: Project, backend: Backend) -> tuple[NeededLibrary, ...]:
     return tuple(
         NeededLibrary(
             key=key,

@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hipgen.architectures import NATIVE, resolve
-from hipgen.diagnostics import Diagnostic
-from hipgen.errors import InputError
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.errors import InputError
+from hipgen.catalog.architectures import NATIVE, resolve
+from hipgen.catalog.backends import BACKENDS, Backend
+from hipgen.catalog.presets import PRESETS, Preset
 from hipgen.matrix import combinations, toolkits
 from hipgen.matrix.combinations import Combination, Demands
 from hipgen.plan.model import Need
-from hipgen.presets import PRESETS, Preset
-from hipgen.project import Project
+from hipgen.plan.project import Project
 from hipgen.settings.matrix import ExcludedJob, IncludedJob
-from hipgen.settings.model import BACKENDS, Backend, Strings
+from hipgen.settings.model import Strings
 from hipgen.settings.schema import Key, SettingError
 
 

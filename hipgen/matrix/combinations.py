@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hipgen import architectures
+from hipgen.catalog import architectures
 from hipgen.matrix.toolkits import Release, Toolkit, builds, numbers
 from hipgen.settings.schema import Key, SettingError
 

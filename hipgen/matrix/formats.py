@@ -6,7 +6,7 @@ import json
 import shlex
 from collections.abc import Sequence
 
-from hipgen.errors import InputError
+from hipgen.base.errors import InputError
 from hipgen.matrix import Job
 
 _GITHUB_RUNNER = "ubuntu-24.04"

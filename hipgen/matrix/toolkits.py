@@ -6,8 +6,9 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from hipgen import architectures, toml
-from hipgen.resources import DATA
+from hipgen.base import toml
+from hipgen.base.resources import DATA
+from hipgen.catalog import architectures
 
 TITLES = {"cuda": "CUDA", "rocm": "ROCm"}
 

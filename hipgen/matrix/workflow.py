@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from importlib import metadata
 from urllib.parse import urlsplit
 
-from hipgen.errors import InputError
-from hipgen.git import folder_in_repository
+from hipgen.base.errors import InputError
+from hipgen.base.git import folder_in_repository
+from hipgen.base.resources import TEMPLATES
 from hipgen.matrix import Job, formats, toolkits
-from hipgen.project import Project
-from hipgen.resources import TEMPLATES
+from hipgen.plan.project import Project
 from hipgen.settings.matrix import NOT_IN_A_WORKFLOW
 
 

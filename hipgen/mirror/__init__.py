@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from hipgen import layout, lexer, stamps
-from hipgen.output_folder import line_directive
-from hipgen.parallel import map_files
-from hipgen.project import Project
-from hipgen.resources import TEMPLATES
+from hipgen.base import layout, stamps
+from hipgen.base.output_folder import line_directive
+from hipgen.base.parallel import map_files
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.vocabulary import header_rule
+from hipgen.cxx import lexer
+from hipgen.plan.project import Project
+from hipgen.port import Translator, prelude
 from hipgen.scan import naming
-from hipgen.translate import Translator, prelude
-from hipgen.translate.vocabulary import header_rule
 
 Topics = tuple[str, ...]
 _STAMP = f"/* {stamps.PLACEHOLDER} */\n".encode()

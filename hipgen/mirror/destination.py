@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hipgen import layout, stamps
-from hipgen.errors import InputError
-from hipgen.output_folder import OutputFolder
+from hipgen.base import layout, stamps
+from hipgen.base.errors import InputError
+from hipgen.base.output_folder import OutputFolder
 from hipgen.scan.naming import is_code
 
 

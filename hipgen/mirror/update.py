@@ -6,12 +6,12 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hipgen import cache, layout, write
-from hipgen.changes import files_below
+from hipgen.base import cache, layout, write
+from hipgen.base.changes import files_below
+from hipgen.base.output_folder import names_itself
+from hipgen.base.parallel import map_files
+from hipgen.base.watch import Signature, signature
 from hipgen.mirror import Mirror, Topics
-from hipgen.output_folder import names_itself
-from hipgen.parallel import map_files
-from hipgen.watch import Signature, signature
 
 FILE_LIST = f"{layout.MIRROR_SUPPORT}/files.txt"
 _STATE = f"{layout.MIRROR_SUPPORT}/state"

@@ -6,15 +6,16 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from itertools import chain
 
-from hipgen.libraries import Catalog
-from hipgen.patterns import Patterns
+from hipgen.base.patterns import Patterns
+from hipgen.catalog.backends import Backend
+from hipgen.catalog.libraries import Catalog
 from hipgen.plan.groups import is_library
 from hipgen.plan.model import Condition, Group
 from hipgen.plan.symbols import Symbols
 from hipgen.plan.usage import Usage
 from hipgen.scan import Scan, naming
 from hipgen.scan.classify import File
-from hipgen.settings.model import Backend, Settings
+from hipgen.settings.model import Settings
 
 _KINDS = {"cpu": ("cpu",), "cuda": ("cpu", "cuda"), "rocm": ("cpu", "cuda", "hip")}
 NO_MIOPEN_TWIN = "cuDNN has no twin on ROCm, and no _miopen file replaces it"

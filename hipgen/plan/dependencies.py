@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from hipgen.graph import Graph
-from hipgen.patterns import Patterns
+from hipgen.base.graph import Graph
+from hipgen.base.patterns import Patterns
 from hipgen.plan.groups import Grouping, is_library
 from hipgen.plan.model import Group
 from hipgen.plan.ownership import headers_of

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from hipgen.libraries import Catalog
+from hipgen.catalog.libraries import Catalog
 from hipgen.plan.model import Group
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.tree import Tree

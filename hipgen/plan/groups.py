@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hipgen.patterns import Patterns
+from hipgen.base.patterns import Patterns
 from hipgen.plan import target_names
 from hipgen.plan.model import LIBRARY_TYPES, Group, TargetType
 from hipgen.plan.modules import binding_owners

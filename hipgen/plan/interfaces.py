@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from hipgen.patterns import Patterns
+from hipgen.base.patterns import Patterns
+from hipgen.catalog.backends import Backend
 from hipgen.plan.model import Group, Interface
 from hipgen.plan.usage import Usage
 from hipgen.scan import Scan, naming
 from hipgen.scan.includes import ancestors
 from hipgen.scan.naming import folder_of
-from hipgen.settings.model import Backend, Strings
+from hipgen.settings.model import Strings
 
 _PUBLIC = "include"
 _HIDDEN_KINDS = {"cpu": ("hip",), "cuda": ("hip",), "rocm": ()}

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from hipgen.diagnostics import Diagnostic
-from hipgen.settings.model import Backend, Strings, TargetSettings
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.catalog.backends import Backend
+from hipgen.settings.model import Strings, TargetSettings
 
 # `support` is a library of helpers that only tests link, and that is not installed.
 TargetType = Literal["library", "support", "program", "test", "module"]

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hipgen.libraries import Catalog
-from hipgen.names import NameTable
+from hipgen.catalog.backends import BACKENDS, GPU_BACKENDS, Backend
+from hipgen.catalog.libraries import Catalog
+from hipgen.catalog.names import NameTable
 from hipgen.plan.model import PlannedProbe
+from hipgen.port import Translator
 from hipgen.settings import Config
-from hipgen.settings.model import BACKENDS, GPU_BACKENDS, Backend, Probe
-from hipgen.translate import Translator
+from hipgen.settings.model import Probe
 
 
 def plan_probes(config: Config, catalog: Catalog, table: NameTable) -> Iterator[PlannedProbe]:

@@ -8,9 +8,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection
 
+from hipgen.catalog.backends import Backend
 from hipgen.scan.includes import ancestors
 from hipgen.scan.naming import SOURCE_EXTENSIONS, folder_of
-from hipgen.settings.model import Backend
 
 _BUILT_IN = frozenset(
     {"all", "clean", "help", "install", "test", "package", "package_source", "edit_cache", "rebuild_cache"}

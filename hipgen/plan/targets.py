@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from hipgen.libraries import Catalog
+from hipgen.catalog.backends import Backend
+from hipgen.catalog.libraries import Catalog
 from hipgen.plan import target_names
 from hipgen.plan.availability import Availability
 from hipgen.plan.groups import is_library
@@ -18,7 +19,7 @@ from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants
 from hipgen.scan import Scan
 from hipgen.scan.includes import is_outside, normal
-from hipgen.settings.model import Backend, GpuOptions, Options, Settings, Strings
+from hipgen.settings.model import GpuOptions, Options, Settings, Strings
 
 _DEFAULT_STANDARD = 17
 _FIRST_WINS = "-Wl,--allow-multiple-definition"

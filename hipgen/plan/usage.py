@@ -7,11 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from hipgen.libraries import Catalog
+from hipgen.catalog.backends import Backend
+from hipgen.catalog.libraries import Catalog
 from hipgen.plan.model import Need
 from hipgen.scan.branches import ALWAYS, MAYBE
 from hipgen.scan.tree import Tree
-from hipgen.settings.model import Backend, Strings
+from hipgen.settings.model import Strings
 
 _Choice = tuple[frozenset[str], str]
 _OPENMP = "openmp"

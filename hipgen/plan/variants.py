@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from hipgen.libraries import Catalog
+from hipgen.catalog.backends import BACKENDS, GPU_BACKENDS, Backend
+from hipgen.catalog.libraries import Catalog
 from hipgen.plan.availability import Availability
 from hipgen.plan.groups import is_library
 from hipgen.plan.model import Group, PlannedProbe
 from hipgen.plan.ownership import headers_of
 from hipgen.plan.symbols import Symbols
 from hipgen.scan import Scan
-from hipgen.settings.model import BACKENDS, GPU_BACKENDS, Backend, Settings
+from hipgen.settings.model import Settings
 
 
 class Variants:

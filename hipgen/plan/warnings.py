@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from hipgen.diagnostics import Diagnostic
-from hipgen.errors import InputError
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.errors import InputError
 from hipgen.plan.model import Group, Target
 from hipgen.scan import Scan
 from hipgen.scan.branches import ALWAYS

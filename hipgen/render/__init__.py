@@ -9,25 +9,25 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from hipgen import layout, stamps
-from hipgen.architectures import resolve
+from hipgen.base import layout, stamps
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.architectures import resolve
+from hipgen.catalog.backends import BACKENDS
+from hipgen.catalog.presets import PRESETS
 from hipgen.mirror import Mirror, Request
 from hipgen.plan.conditional_needs import conditional_needs
 from hipgen.plan.model import Target
 from hipgen.plan.modules import Module, place_modules
+from hipgen.plan.project import Project
 from hipgen.plan.usage import Usage
-from hipgen.presets import PRESETS
-from hipgen.project import Project
+from hipgen.port import ROCM_DEFINES
 from hipgen.render.calls import target_calls
 from hipgen.render.cmake_syntax import call, pattern_as_regex
 from hipgen.render.library_calls import exclusion_calls, libraries_of, library_calls, probe_call
 from hipgen.render.top_files import TopFiles
-from hipgen.resources import TEMPLATES
 from hipgen.scan.includes import normal
 from hipgen.scan.naming import is_source
 from hipgen.settings.checks import NOT_IN_A_PATH
-from hipgen.settings.model import BACKENDS
-from hipgen.translate import ROCM_DEFINES
 
 _HEADER = f"# {stamps.PLACEHOLDER}. Do not edit.\n"
 _C_HEADER = f"/* {stamps.PLACEHOLDER}. Do not edit. */\n"

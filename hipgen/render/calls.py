@@ -6,10 +6,10 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from hipgen.catalog.backends import Backend
 from hipgen.plan.model import Condition, Source, Target
 from hipgen.plan.modules import Module
 from hipgen.render.cmake_syntax import Arguments, call
-from hipgen.settings.model import Backend
 
 _COMMANDS = {
     "library": "hipgen_add_library",

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from hipgen.libraries import Catalog, Library
+from hipgen.catalog.backends import Backend
+from hipgen.catalog.libraries import Catalog, Library
 from hipgen.plan.model import Need, Plan, PlannedProbe
 from hipgen.render.cmake_syntax import Arguments, call
 from hipgen.scan.includes import normal
-from hipgen.settings.model import Backend, Settings
+from hipgen.settings.model import Settings
 
 
 def libraries_of(plan: Plan, backend: Backend, catalog: Catalog, included: Collection[str]) -> list[Library]:

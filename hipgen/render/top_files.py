@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from hipgen import layout, stamps
-from hipgen.watch import Watch, signature
+from hipgen.base import layout, stamps
+from hipgen.base.watch import Watch, signature
 
 _INCLUDE_LINE = f"include({layout.PROJECT_FILE})"
 _OWN_PRESETS = f"{layout.GENERATED}/{layout.CMAKE_PRESETS}"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hipgen import architectures
-from hipgen.errors import InputError
+from hipgen.base.errors import InputError
+from hipgen.catalog import architectures
 from hipgen.settings.model import Settings
 
 # What HipgenArchitectures.cmake builds for where there is no GPU.

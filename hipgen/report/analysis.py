@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from hipgen.project import Project
+from hipgen.catalog.codes import advise
+from hipgen.plan.project import Project
 from hipgen.report.aim import Aim
-from hipgen.report.codes import advise
 from hipgen.report.detect import Detected
 from hipgen.report.files import Files
 from hipgen.report.includes import Includes, Units

@@ -6,10 +6,12 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hipgen import cache, layout
+from hipgen.base import cache, layout
+from hipgen.base.parallel import map_files
+from hipgen.catalog.vocabulary import header_rule
 from hipgen.mirror import Mirror, Request
-from hipgen.parallel import map_files
-from hipgen.project import Project
+from hipgen.plan.project import Project
+from hipgen.port.guards import CURRENT
 from hipgen.report import detect
 from hipgen.report.aim import Aim
 from hipgen.report.detect import Detected, Subject
@@ -18,8 +20,6 @@ from hipgen.report.detect.uses import uses
 from hipgen.report.directives import Directives, read_directives
 from hipgen.report.model import Place
 from hipgen.report.view import View
-from hipgen.translate.guards import CURRENT
-from hipgen.translate.vocabulary import header_rule
 
 _VIEWS_KEPT = 8
 _VERSION_MACROS = frozenset(name.decode() for name in CURRENT)

@@ -7,15 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from hipgen.graph import Graph
-from hipgen.project import Project
+from hipgen.base.graph import Graph
+from hipgen.catalog.knowledge import knowledge
+from hipgen.catalog.rules import load_rules
+from hipgen.plan.project import Project
 from hipgen.report.expressions import UNDEFINED, Macro
-from hipgen.report.knowledge import knowledge
 from hipgen.report.units import Unit
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_system_header
 from hipgen.scan.tree import Edge
-from hipgen.translate.rules import load_rules
 
 # A set of units, as the bits of their indices.
 Units = int

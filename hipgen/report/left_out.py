@@ -6,18 +6,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from hipgen.diagnostics import Level
-from hipgen.patterns import Patterns
+from hipgen.base.diagnostics import Level
+from hipgen.base.patterns import Patterns
+from hipgen.base.phrases import some
+from hipgen.catalog.backends import GPU_BACKENDS
+from hipgen.catalog.codes import load_codes
 from hipgen.plan.availability import NO_MIOPEN_TWIN
-from hipgen.project import Project
+from hipgen.plan.project import Project
 from hipgen.report.aim import release
-from hipgen.report.codes import load_codes
 from hipgen.report.files import Files
 from hipgen.report.model import Finding, Proposal
 from hipgen.report.view import View
-from hipgen.settings.model import GPU_BACKENDS
 from hipgen.settings.schema import Key
-from hipgen.summary import some
 
 _CUDNN_CALL = re.compile(rb"\bcudnn[A-Z]\w*\s*\(")
 _SPECIAL_IN_PATTERNS = re.compile(r"[\\*?\[\]]| $")

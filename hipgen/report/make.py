@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from hipgen.project import Project
+from hipgen.plan.project import Project
 from hipgen.report import left_out
 from hipgen.report.aim import aim_of
 from hipgen.report.analysis import Analysis
 from hipgen.report.files import Files
-from hipgen.report.model import LEVELS, Finding, Report, Status, TargetState, ZludaGap
+from hipgen.report.model import LEVELS, Finding, Report, Status, TargetState
 from hipgen.report.suppression import suppressed
 from hipgen.report.units import Unit, units_of
 
@@ -46,19 +46,6 @@ def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Re
         zluda=(),
     )
     return report, files.caches()
-
-
-def zluda_gaps(project: Project) -> tuple[ZludaGap, ...]:
-    """The libraries of the CUDA build that ZLUDA does not have in full."""
-    from hipgen.doctor import zluda
-
-    needs = project.plan.needs("cuda")
-    return tuple(
-        ZludaGap(
-            key, gap, zluda.describe_gap(project.catalog[key].title, gap), needs[key].path, needs[key].line
-        )
-        for key, gap in zluda.zluda_gaps(needs).items()
-    )
 
 
 def _order(finding: Finding) -> tuple[str, int, int, str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from hipgen.diagnostics import Diagnostic, Level
-from hipgen.report.codes import load_codes
+from hipgen.base.diagnostics import Diagnostic, Level
+from hipgen.catalog.codes import load_codes
 
 LEVELS: tuple[Level, ...] = ("error", "warning", "note")
 Status = Literal["blocked", "check", "ready"]

@@ -7,12 +7,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from hipgen.catalog.knowledge import knowledge
 from hipgen.report.aim import Aim
 from hipgen.report.detect.shared_memory import Demand
 from hipgen.report.expressions import UNDEFINED, Macro, evaluate
 from hipgen.report.files import Files
 from hipgen.report.includes import Includes
-from hipgen.report.knowledge import knowledge
 from hipgen.report.model import Site
 from hipgen.report.preprocessor import SURELY, Preprocessor
 

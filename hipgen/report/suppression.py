@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hipgen.patterns import Patterns
-from hipgen.project import Project
+from hipgen.base.patterns import Patterns
+from hipgen.plan.project import Project
 from hipgen.report.files import Files
 from hipgen.report.left_out import about_setting
 from hipgen.report.model import Finding

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from hipgen.project import Project
+from hipgen.base.phrases import count
+from hipgen.plan.project import Project
 from hipgen.report.aim import aim_of
 from hipgen.report.files import Files
 from hipgen.report.make import make_report
 from hipgen.report.model import LEVELS, Report
-from hipgen.summary import count
 
 
 class Totals(NamedTuple):

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Literal, NamedTuple
 
-from hipgen.patterns import Patterns
+from hipgen.base.patterns import Patterns
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.knowledge import knowledge
 from hipgen.plan.model import Condition, Target
-from hipgen.project import Project
+from hipgen.plan.project import Project
+from hipgen.port import ROCM_DEFINES
 from hipgen.report.aim import release
 from hipgen.report.expressions import OPAQUE, UNDEFINED, Macro
-from hipgen.report.knowledge import knowledge
-from hipgen.resources import TEMPLATES
-from hipgen.translate import ROCM_DEFINES
 
 # The host's C and C++ compilers, and the HIP compiler's passes for the host and for the GPU.
 Pass = Literal["c", "c++", "host", "device"]

@@ -7,11 +7,11 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
 
-from hipgen import lexer
+from hipgen.cxx import lexer
+from hipgen.port.blocks import Block
+from hipgen.port.source import Source
+from hipgen.port.text import FAR, Word, before, find_words, last_word
 from hipgen.report.model import Place
-from hipgen.translate.blocks import Block
-from hipgen.translate.source import Source
-from hipgen.translate.text import FAR, Word, before, find_words, last_word
 
 _LONGEST_LINE = 100_000
 _DEFINE = re.compile(rb"[ \t]*#[ \t]*define[ \t]+(\w+)")

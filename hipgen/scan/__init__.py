@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 
 # The walk starts before the rest of this stage is imported.
 if TYPE_CHECKING:
-    from hipgen.diagnostics import Diagnostic
-    from hipgen.libraries import Catalog
-    from hipgen.names import NameTable
+    from hipgen.base.diagnostics import Diagnostic
+    from hipgen.base.watch import Watch
+    from hipgen.catalog.libraries import Catalog
+    from hipgen.catalog.names import NameTable
     from hipgen.scan.classify import File
     from hipgen.scan.tree import Tree
     from hipgen.scan.walk import Listing
     from hipgen.settings.model import Settings
-    from hipgen.watch import Watch
 
 _TORCH_HEADER = re.compile(r"\b(ATen|c10|torch)/")
 
@@ -73,7 +73,7 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
 
 
 def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:
-    from hipgen.names import layer_files, load_table
+    from hipgen.catalog.names import layer_files, load_table
 
     root, rocm = Path(watch.root), settings.rocm
     for path in layer_files(root, torch):

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from hipgen.lexer import INCLUDE_DIRECTIVES, Directive
+from hipgen.cxx.lexer import INCLUDE_DIRECTIVES, Directive
 
 # What a piece of text depends on: one of these, or the name of the one macro that switches it on.
 ALWAYS = ""

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from hipgen.libraries import Catalog
-from hipgen.names import NameTable
-from hipgen.patterns import Patterns
+from hipgen.base.patterns import Patterns
+from hipgen.catalog.backends import BACKENDS
+from hipgen.catalog.libraries import Catalog
+from hipgen.catalog.names import NameTable
 from hipgen.scan import naming
 from hipgen.scan.branches import ALWAYS, MAYBE
 from hipgen.scan.naming import Kind, Name, Role
 from hipgen.scan.tree import Tree
-from hipgen.settings.model import BACKENDS, Settings
+from hipgen.settings.model import Settings
 
 Class = TypeVar("Class", Kind, Role)
 _KINDS: tuple[Kind, ...] = ("cpu", "cuda", "hip")

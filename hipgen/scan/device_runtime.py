@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from hipgen import lexer
+from hipgen.cxx import lexer
 from hipgen.scan.outline import Outline, outline
 
 _RUNTIME_CALL = re.compile(

@@ -7,13 +7,13 @@ import sys
 from collections.abc import Collection
 from typing import NamedTuple
 
-from hipgen import lexer
+from hipgen.cxx import lexer
+from hipgen.port import Translator
+from hipgen.port.ownership import own_names
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
 from hipgen.scan.device_runtime import uses_device_runtime
 from hipgen.scan.mentions import mentions
 from hipgen.scan.outline import outline, wrappers
-from hipgen.translate import Translator
-from hipgen.translate.ownership import own_names
 
 Names = tuple[str, ...]
 Pairs = tuple[tuple[str, str], ...]

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from hipgen.resources import DATA
+from hipgen.base.resources import DATA
+from hipgen.base.watch import ABSENT, Watch
 from hipgen.scan.naming import folder_of
 from hipgen.scan.walk import Listing
-from hipgen.watch import ABSENT, Watch
 
 
 class Resolved(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from hipgen import lexer
+from hipgen.cxx import lexer
 
 _CONTEXT = {ord("("): "(", ord("<"): "(", ord("."): ".", ord(">"): ".", ord(":"): ":"}
 _WITH_CONTEXT = bytes(

@@ -7,7 +7,7 @@ import string
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hipgen import lexer
+from hipgen.cxx import lexer
 
 _NAME_BYTES = (string.ascii_letters + string.digits + "_:~").encode()
 _LONGEST_HEAD = 4000

@@ -6,16 +6,17 @@ import marshal
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
-from hipgen import cache, limits
-from hipgen.diagnostics import Diagnostic
-from hipgen.errors import InputError
-from hipgen.names.table import TORCH, USER, NameTable
-from hipgen.parallel import each_file
-from hipgen.report.knowledge import watched_words
+from hipgen.base import cache, limits
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.errors import InputError
+from hipgen.base.parallel import each_file
+from hipgen.base.watch import Signature, Watch
+from hipgen.catalog.knowledge import watched_words
+from hipgen.catalog.names.table import TORCH, USER, NameTable
+from hipgen.port import Translator
+from hipgen.port.ptx import ASM_WORDS
 from hipgen.scan.facts import Facts, Vocabulary, extract
 from hipgen.scan.naming import HEADER_EXTENSIONS
-from hipgen.translate import Translator
-from hipgen.watch import Signature, Watch
 
 _API_PREFIXES = ("cu", "CU", "nv", "NV", "nccl", "__nv")
 _vocabularies: dict[str, Vocabulary] = {}
@@ -51,7 +52,7 @@ def vocabulary_of(table: NameTable) -> Vocabulary:
             ),
             hip=frozenset(name.encode() for name in table.hip_names - table.names.keys() if len(name) > 6),
             translator=Translator(table),
-            reported=frozenset(watched_words()),
+            reported=watched_words() | ASM_WORDS,
         )
     return _vocabularies[table.fingerprint]
 

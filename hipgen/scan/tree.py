@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from hipgen.graph import Graph
+from hipgen.base.graph import Graph
 from hipgen.scan.branches import ALWAYS, MAYBE
 from hipgen.scan.facts import ARGUMENT, Facts, Include
 from hipgen.scan.includes import Resolver

@@ -7,13 +7,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from hipgen import layout, limits
-from hipgen.diagnostics import Diagnostic
-from hipgen.errors import InputError
-from hipgen.patterns import Patterns
+from hipgen.base import layout, limits
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.errors import InputError
+from hipgen.base.patterns import Patterns
+from hipgen.base.watch import Watch, entry_name
 from hipgen.scan.naming import is_code
 from hipgen.settings.model import Settings
-from hipgen.watch import Watch, entry_name
 
 _NEVER_SOURCES = frozenset(
     {".git", ".hg", ".svn", "__pycache__", "node_modules", "CMakeFiles", layout.MIRROR_SUPPORT}

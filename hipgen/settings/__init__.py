@@ -8,9 +8,9 @@ import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hipgen import layout, toml
-from hipgen.diagnostics import Diagnostic, Level
-from hipgen.errors import InputError
+from hipgen.base import layout, toml
+from hipgen.base.diagnostics import Diagnostic, Level
+from hipgen.base.errors import InputError
 from hipgen.settings.model import FORMAT, Settings
 from hipgen.settings.schema import Key, SettingError, convert
 

@@ -70,8 +70,8 @@ def pattern(value: str) -> None:
 
 def architecture_of(backend: str) -> Callable[[str], None]:
     def check(value: str) -> None:
-        from hipgen.architectures import resolve
-        from hipgen.errors import InputError
+        from hipgen.base.errors import InputError
+        from hipgen.catalog.architectures import resolve
 
         try:
             found = resolve(value)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from hipgen.errors import InputError
+from hipgen.base.errors import InputError
 from hipgen.settings import checks
 from hipgen.settings.schema import SettingError, option, required
 
@@ -42,7 +42,7 @@ def _variable(value: str) -> None:
 
 
 def _check_architecture(name: str, vendor: str) -> None:
-    from hipgen.architectures import resolve
+    from hipgen.catalog.architectures import resolve
 
     try:
         found = resolve(name).backend

@@ -6,17 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from hipgen.catalog.backends import Backend
 from hipgen.settings import checks
 from hipgen.settings.matrix import MatrixSettings
 from hipgen.settings.python import PythonSettings
 from hipgen.settings.report import ReportSettings
 from hipgen.settings.schema import SettingError, option, required
 
-Backend = Literal["cpu", "cuda", "rocm"]
 Standard = Literal[11, 14, 17, 20, 23]
 Strings = tuple[str, ...]
-BACKENDS: tuple[Backend, ...] = ("cpu", "cuda", "rocm")
-GPU_BACKENDS: tuple[Backend, ...] = ("cuda", "rocm")
 FORMAT = 1
 
 

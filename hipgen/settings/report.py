@@ -9,7 +9,7 @@ from hipgen.settings.schema import SettingError, did_you_mean, option, required
 
 
 def _finding_code(value: str) -> None:
-    from hipgen.report.codes import load_codes
+    from hipgen.catalog.codes import load_codes
 
     if value not in load_codes():
         raise SettingError(f"cannot hold {value!r}", did_you_mean(value, load_codes()))

@@ -203,7 +203,7 @@ def test_neither_needs_a_toolchain_nor_the_scanner_when_nothing_changed(tmp_path
     hipgen("hook", cwd=root, env=only_git)
     for command in (["hook"], ["check", "--tracked"]):
         imports = hipgen(*command, cwd=root, env=only_git).stderr
-        assert "hipgen.state" in imports
+        assert "hipgen.pipeline.state" in imports
         assert not any(name in imports for name in ("hipgen.scan", "hipgen.settings", "jinja2", "pathspec"))
 
 

@@ -5,11 +5,11 @@ import pytest
 import yaml
 from support import make_tree
 
-from hipgen import architectures
+from hipgen.catalog import architectures
 from hipgen.cli import main
-from hipgen.libraries import load_catalog
 from hipgen.matrix import toolkits
 from hipgen.settings import Config
+from hipgen.settings.libraries import load_catalog
 from hipgen.settings.model import Settings
 
 KERNEL = {"k.cu": "__global__ void k() {}\n"}

@@ -2,9 +2,9 @@ import pytest
 from support import make_tree
 
 from hipgen import settings
-from hipgen.errors import InputError
-from hipgen.libraries import load_catalog
-from hipgen.names import load_table
+from hipgen.base.errors import InputError
+from hipgen.catalog.names import load_table
+from hipgen.settings.libraries import load_catalog
 
 
 def catalog_of(tmp_path, config=""):

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 from support import CUDA_WHEELS, make_tree
 
-from hipgen.errors import InputError
+from hipgen.base.errors import InputError
+from hipgen.pipeline.project import load
 from hipgen.plan.modules import place_modules
-from hipgen.project import load
 
 SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
 MODULE = "#include <pybind11/pybind11.h>\nPYBIND11_MODULE(_core, m) {}\n"

@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import IN_ROCM_ROOT, REPOSITORY, ROCM_ROOT, run
 
-from hipgen.names.builtin import FOLDER, builtin_table
+from hipgen.catalog.names.builtin import FOLDER, builtin_table
 
 TABLE = builtin_table()
 NAMESPACES = {"hipcub", "thrust::hip", "thrust::system::hip", "thrust::hip_rocprim"}

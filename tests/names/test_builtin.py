@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from hipgen.names import Name, load_table
-from hipgen.names.builtin import builtin_table
+from hipgen.catalog.names import Name, load_table
+from hipgen.catalog.names.builtin import builtin_table
 
 TABLE = builtin_table()
 

@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from hipgen.errors import InputError
-from hipgen.names import Name, layer_files, load_table
+from hipgen.base.errors import InputError
+from hipgen.catalog.names import Name, layer_files, load_table
 
 FILE = "custom_hipify_mappings.json"
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from support import make_tree, run
 
-from hipgen.errors import InputError
-from hipgen.names import Name, layer_files, load_table
-from hipgen.names.builtin import builtin_table
+from hipgen.base.errors import InputError
+from hipgen.catalog.names import Name, layer_files, load_table
+from hipgen.catalog.names.builtin import builtin_table
 
 INSTALLED = importlib.util.find_spec("torch")
 TORCH_FOLDER = os.environ.get("HIPGEN_TEST_TORCH") or (INSTALLED and Path(INSTALLED.origin).parent.parent)

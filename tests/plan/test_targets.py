@@ -1,8 +1,8 @@
 import pytest
 from trees import KERNEL, MAIN, command, load, sources, targets
 
-from hipgen.errors import InputError
-from hipgen.summary import summarise
+from hipgen.base.errors import InputError
+from hipgen.pipeline.summary import summarise
 
 LAUNCH = {"launch.h": "void launch(int);\n", "launch.cu": '#include "launch.h"\nvoid launch(int) {}\n'}
 CALLER = '#include "launch.h"\nint main() { launch(1); }\n'

@@ -3,7 +3,7 @@ import re
 
 from support import REPOSITORY
 
-from hipgen.report.codes import advise, load_codes
+from hipgen.catalog.codes import advise, load_codes
 from hipgen.report.model import LEVELS
 
 CODE = re.compile(r"`([a-z-]+)`")

@@ -6,7 +6,7 @@ from findings import PTX, expect, found, kernel, report
 from support import hipgen, make_tree
 from trees import KERNEL, MAIN, load
 
-from hipgen import write
+from hipgen.base import write
 from hipgen.report.costs import costs, folder_tree
 from hipgen.report.formats.as_text import exclusions
 from hipgen.report.make import make_report

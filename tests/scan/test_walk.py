@@ -5,8 +5,9 @@ import pytest
 from support import make_tree, run
 from trees import classes, load
 
-from hipgen import limits, project
-from hipgen.errors import InputError
+from hipgen.base import limits
+from hipgen.base.errors import InputError
+from hipgen.pipeline import project
 
 
 def test_skips_what_is_ignored_excluded_built_or_an_environment(tmp_path):

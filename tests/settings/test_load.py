@@ -2,7 +2,7 @@ import pytest
 from support import make_tree
 
 from hipgen import settings
-from hipgen.errors import InputError
+from hipgen.base.errors import InputError
 
 # The keys that the first release fixed. Every later one must read this file the same way.
 FORMAT_1 = """

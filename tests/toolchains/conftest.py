@@ -3,7 +3,7 @@
 import pytest
 from support import make_tree, run
 
-from hipgen.resources import TEMPLATES
+from hipgen.base.resources import TEMPLATES
 
 MODULES = (TEMPLATES / "cmake").as_posix()
 # What would steer the search from outside the test.

@@ -3,8 +3,8 @@ import runpy
 import pytest
 from support import REPOSITORY
 
-from hipgen.architectures import device, devices, override_target, product_key, resolve
-from hipgen.errors import InputError
+from hipgen.base.errors import InputError
+from hipgen.catalog.architectures import device, devices, override_target, product_key, resolve
 
 NAMES = {
     "gfx1103": ("rocm", "gfx1103"),

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from hipgen import executables
-from hipgen.errors import InputError
+from hipgen.base import executables
+from hipgen.base.errors import InputError
 
 
 @pytest.mark.parametrize("find", [executables.cmake, executables.ctest, executables.ninja])

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from hipgen.names import load_table
-from hipgen.resources import TEMPLATES
-from hipgen.translate import Translator, prelude
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.names import load_table
+from hipgen.port import Translator, prelude
 
 
 @pytest.fixture(scope="session")

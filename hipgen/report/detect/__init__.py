@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from hipgen.names import NameTable
+from hipgen.catalog.knowledge import SHARED, listed
+from hipgen.catalog.names import NameTable
 from hipgen.report.aim import Aim
 from hipgen.report.detect import assembly, guards, kernels, loading, meanings, shared_memory
 from hipgen.report.detect.differences import Differences
@@ -13,7 +14,6 @@ from hipgen.report.detect.names import Names
 from hipgen.report.detect.shared_memory import Demand
 from hipgen.report.detect.structures import Structures
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import SHARED, listed
 from hipgen.report.model import Place, Site
 
 __all__ = ["Detected", "Detector", "Subject", "frozen", "thawed"]

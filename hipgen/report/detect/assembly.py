@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from hipgen.catalog.knowledge import listed
+from hipgen.port.ptx import ASM_WORDS
+from hipgen.port.text import FAR, NEAR, Word
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import listed
 from hipgen.report.model import Site
 from hipgen.report.view import View
 from hipgen.scan.device_runtime import runs_on_device_only
-from hipgen.translate.ptx import ASM_WORDS
-from hipgen.translate.text import FAR, NEAR, Word
 
 WORDS = frozenset(word.decode() for word in ASM_WORDS)
 

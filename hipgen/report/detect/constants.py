@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from hipgen import lexer
+from hipgen.cxx import lexer
+from hipgen.port.text import FAR, before, last_word
 from hipgen.report.view import View
-from hipgen.translate.text import FAR, before, last_word
 
 UNKNOWN = "?"
 

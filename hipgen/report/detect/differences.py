@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from hipgen.catalog.knowledge import listed
+from hipgen.catalog.rules import load_rules
+from hipgen.port.text import next_token
 from hipgen.report.aim import Aim
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import listed
 from hipgen.report.model import Place, Site
-from hipgen.translate.rules import load_rules
-from hipgen.translate.text import next_token
 
 _WARP_TOPICS = ("warp", "warp_cub", "warp_cub_items")
 _TESTS_FOR_HIP = re.compile(r"HIP|ROCM|AMDGCN|GFX9")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hipgen.names import NameTable
+from hipgen.catalog.names import NameTable
+from hipgen.port.text import next_token
 from hipgen.report.detect.subject import Subject
 from hipgen.report.model import Site
 from hipgen.report.view import View, function_name
 from hipgen.scan.device_runtime import runs_on_device_only
-from hipgen.translate.text import next_token
 
 WORDS = frozenset({"__launch_bounds__", "__maxnreg__"})
 LAUNCH = re.compile(rb"<<(?<!<<<)(?<!operator<<)\s*<(?!<)")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from hipgen.catalog.knowledge import listed
+from hipgen.port.text import next_token
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import listed
 from hipgen.report.model import Site
-from hipgen.translate.text import next_token
 
 _NVIDIA_CODE = re.compile(rb"\.(?:ptx|cubin|fatbin)\b|\.target\s+sm_")
 _NVIDIA_OPTION = re.compile(rb"-(?:gpu-architecture|arch)[= ](?:sm_|compute_)|-(?:dlto|maxrregcount)\b")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from hipgen.catalog.knowledge import listed
+from hipgen.port.text import NEAR, before
 from hipgen.report.aim import Aim
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import listed
 from hipgen.report.model import Site
-from hipgen.translate.text import NEAR, before
 
 WORDS = listed("renumbered_enums") | listed("vector_types") | listed("wave_wide")
 

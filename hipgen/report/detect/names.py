@@ -7,18 +7,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Set
 from functools import cache
 
-from hipgen import lexer
-from hipgen.names.table import TORCH, USER, NameTable
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.knowledge import listed, missing_names
+from hipgen.catalog.names.table import TORCH, USER, NameTable
+from hipgen.catalog.rules import load_rules
+from hipgen.catalog.vocabulary import header_rule
+from hipgen.cxx import lexer
+from hipgen.port import ownership
+from hipgen.port.definitions import definitions
+from hipgen.port.text import Word, before, find_words
 from hipgen.report.aim import Aim, release
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import listed, missing_names
 from hipgen.report.model import Place, Site
-from hipgen.resources import TEMPLATES
-from hipgen.translate import ownership
-from hipgen.translate.definitions import definitions
-from hipgen.translate.rules import load_rules
-from hipgen.translate.text import Word, before, find_words
-from hipgen.translate.vocabulary import header_rule
 
 # Thrust and CUB bring libcu++ along, so its names need no include of their own.
 _LIBCUDACXX = re.compile(

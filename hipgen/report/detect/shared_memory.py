@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from hipgen import lexer
+from hipgen.catalog.knowledge import SHARED, listed
+from hipgen.cxx import lexer
+from hipgen.port.text import FAR, before, last_word, statement_before
 from hipgen.report.detect.kernels import LAUNCH
 from hipgen.report.detect.subject import Subject
-from hipgen.report.knowledge import SHARED, listed
 from hipgen.report.model import Place
 from hipgen.report.view import View, function_name
-from hipgen.translate.text import FAR, before, last_word, statement_before
 
 # For each function that launches: the arguments that are the kernel and the bytes.
 _LAUNCHERS = {

@@ -9,13 +9,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hipgen.names.builtin import read_rows
+from hipgen.catalog.names.builtin import read_rows
+from hipgen.catalog.rules import load_rules
+from hipgen.port.text import NEAR, before, items, last_word
 from hipgen.report.aim import Aim, release
 from hipgen.report.detect.subject import Subject
 from hipgen.report.model import Site
 from hipgen.report.view import View
-from hipgen.translate.rules import load_rules
-from hipgen.translate.text import NEAR, before, items, last_word
 
 _VARIABLE = re.compile(rb"[\s*&]*(?:const\b[\s*&]*)?(\w+)\s*(?:=\s*)?")
 _ZERO = re.compile(rb"0|NULL|nullptr|\{\s*0?\s*\}")

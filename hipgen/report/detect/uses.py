@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from hipgen.port.text import next_token
 from hipgen.report.model import Place
 from hipgen.report.view import View
-from hipgen.translate.text import next_token
 
 
 def uses(view: View, name: str, with_functions: bool) -> Iterator[Place]:

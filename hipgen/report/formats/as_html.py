@@ -6,13 +6,13 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from hipgen import __version__
-from hipgen.diagnostics import printable
-from hipgen.report.codes import load_codes
+from hipgen.base.diagnostics import printable
+from hipgen.base.phrases import count
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.codes import load_codes
 from hipgen.report.costs import costs, folder_tree
 from hipgen.report.formats.as_text import exclusions
 from hipgen.report.model import LEVELS, STATUSES, Finding, Report, TargetState
-from hipgen.resources import TEMPLATES
-from hipgen.summary import count
 
 _DEAREST_FILES = 8
 

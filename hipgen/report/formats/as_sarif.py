@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from hipgen import __version__
-from hipgen.report.codes import Code, load_codes
+from hipgen.catalog.codes import Code, load_codes
 from hipgen.report.model import Finding, Report
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"

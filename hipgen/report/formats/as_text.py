@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 
-from hipgen.diagnostics import printable
-from hipgen.report.codes import load_codes
+from hipgen.base.diagnostics import printable
+from hipgen.base.phrases import count
+from hipgen.catalog.codes import load_codes
 from hipgen.report.costs import costs
 from hipgen.report.model import Proposal, Report
 from hipgen.report.totals import describe
-from hipgen.summary import count
 
 
 def render(report: Report) -> str:

@@ -1,0 +1,1 @@
+"""What every stage needs: diagnostics, files, caches, processes and git."""

@@ -1,0 +1,101 @@
+"""The table of CUDA names and headers with their HIP twins.
+
+Its layers, each over the one before: built in, hipify-torch, custom_hipify_mappings.json, the settings.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from types import MappingProxyType
+
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.catalog.names import custom, hipify_torch
+from hipgen.catalog.names.builtin import builtin_table
+from hipgen.catalog.names.layer import Layer
+from hipgen.catalog.names.table import TORCH, USER, Name, NameTable
+
+__all__ = ["TORCH", "USER", "Name", "NameTable", "layer_files", "load_table"]
+
+_NONE: Mapping[str, str] = MappingProxyType({})
+_NO_HIPIFY_TORCH = Diagnostic(
+    "",
+    0,
+    "note",
+    "no-hipify-torch",
+    "hipify-torch is not installed, so PyTorch's own names and headers are not translated",
+    "install torch in the environment that runs hipgen",
+)
+
+
+def load_table(
+    root: Path,
+    *,
+    names: Mapping[str, str] = _NONE,
+    headers: Mapping[str, str] = _NONE,
+    torch: bool = False,
+    torch_overrides: bool = False,
+) -> NameTable:
+    """The table for the tree at `root`, with the user's `names` and `headers` on top.
+
+    With `torch`, an installed hipify-torch adds what the built-in table does not know;
+    with `torch_overrides` too, it also replaces what that table says.
+    """
+    table = builtin_table()
+    if torch:
+        table = _with_hipify_torch(table, root, overrides=torch_overrides)
+    for path in (root / name for name in custom.FILE_NAMES):
+        if os.path.lexists(path):
+            layer, warnings = custom.read_custom_mappings(path)
+            table = replace(_with_layer(table, layer, USER), diagnostics=(*table.diagnostics, *warnings))
+    return _with_layer(table, Layer(names, headers), USER)
+
+
+def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
+    """The files whose change, appearance or removal alters the table. Most do not exist."""
+    files = [root / name for name in custom.FILE_NAMES]
+    if torch:
+        for path in hipify_torch.candidates(root):
+            files.append(path)
+            if os.path.isfile(path):
+                files.append(path.with_name("constants.py"))
+                break
+    return tuple(files)
+
+
+def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> NameTable:
+    path = hipify_torch.find_mappings(root)
+    if path is None:
+        return replace(table, diagnostics=(_NO_HIPIFY_TORCH,))
+    layer = hipify_torch.read_mappings(path)
+    if not overrides:
+        # That a name has no twin was checked against real headers too; many of hipify-torch's do not exist.
+        # A header without a twin may have one in a library that was not read, such as hipSPARSELt.
+        layer = Layer(
+            {old: new for old, new in layer.names.items() if not _is_known(old, table)},
+            {old: new for old, new in layer.headers.items() if not table.header(old)},
+        )
+    return replace(_with_layer(table, layer, TORCH), torch_prefixes=hipify_torch.RENAMED_PREFIXES)
+
+
+def _is_known(name: str, table: NameTable) -> bool:
+    """`cub::Max` is known, through `cub`."""
+    return name in table.names or name.partition("::")[0] in table.names
+
+
+def _with_layer(table: NameTable, layer: Layer, origin: str) -> NameTable:
+    if origin == USER and not layer.names and not layer.headers:
+        return table
+    names = dict(table.names)
+    for old, new in layer.names.items():
+        known = names.get(old) if origin == TORCH else None
+        if known is None:
+            names[old] = Name(new, origin, "", False)
+        elif known.hip != new:
+            names[old] = Name(new, known.library, "", False)
+    content = (table.fingerprint, origin, sorted(layer.names.items()), sorted(layer.headers.items()))
+    fingerprint = hashlib.sha256(ascii(content).encode()).hexdigest()
+    return replace(table, names=names, headers={**table.headers, **layer.headers}, fingerprint=fingerprint)

@@ -1,0 +1,1 @@
+"""The C++ front end, which answers each question about source text once."""

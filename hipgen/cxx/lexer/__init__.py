@@ -1,0 +1,98 @@
+"""Separates code from comments and literals, on bytes and in linear time.
+
+`mask` gives a text as long as the source in which only code is left. Later stages search that text
+with plain patterns and use the offsets in the source.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import NamedTuple
+
+try:
+    from hipgen.cxx.lexer import _passes as passes
+except ImportError:  # installed without a C compiler, or run from a checkout
+    from hipgen.cxx.lexer import passes  # type: ignore[no-redef]
+
+BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+_WORD_BYTES = frozenset(b"_$0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz") | frozenset(
+    range(128, 256)
+)
+_ONLY_WORDS = bytes(byte if byte in _WORD_BYTES else ord(" ") for byte in range(256))
+_HEADER_NAME = re.compile(rb'<[^>\r\n]+>|"[^"\r\n]+"')
+INCLUDE_DIRECTIVES = frozenset({b"include", b"include_next", b"import"})
+
+
+class Directive(NamedTuple):
+    """A preprocessor line. `rest` is the masked text after its name, and ends at offset `end`."""
+
+    name: bytes
+    rest: bytes
+    start: int
+    end: int
+
+
+def mask(source: bytes) -> bytes:
+    """Blank comments and line splices, and fill each literal with its own quote character.
+
+    One logical line is one line of the result, so count line numbers in the source.
+    """
+    if source.startswith(BYTE_ORDER_MARK):
+        source = b"   " + source[3:]
+    return passes.mask(source)
+
+
+def only_words(code: bytes) -> bytes:
+    """Masked text with everything but identifiers, keywords and numbers turned into spaces."""
+    return code.translate(_ONLY_WORDS)
+
+
+def tokens(code: bytes, table: bytes = _ONLY_WORDS) -> bytes:
+    """The tokens of masked text, joined by spaces, in any order and with next to no repeats.
+
+    Each byte is first replaced by its entry in `table`. A token then ends before a space or after a `(`.
+    """
+    return passes.tokens(code, table, b"")
+
+
+def words(code: bytes) -> set[bytes]:
+    return set(tokens(code).split())
+
+
+class WordSet:
+    """Words to look for in many texts. With a `table`, they are tokens as `tokens` makes them."""
+
+    def __init__(self, words: Iterable[bytes], table: bytes = _ONLY_WORDS) -> None:
+        self._words, self._table = set(words), table
+        self._sieve = passes.sieve(b" ".join(self._words))
+
+    def among(self, code: bytes) -> set[bytes]:
+        return self._words.intersection(passes.tokens(code, self._table, self._sieve).split())
+
+
+def occurrences(code: bytes, word: bytes) -> Iterator[int]:
+    """The offsets at which `word` stands as a whole token in masked text."""
+    start = code.find(word)
+    while start >= 0:
+        end = start + len(word)
+        joins_left = start > 0 and code[start - 1] in _WORD_BYTES
+        if not joins_left and not (end < len(code) and code[end] in _WORD_BYTES):
+            yield start
+        start = code.find(word, end)
+
+
+def directives(code: bytes) -> list[Directive]:
+    return list(map(tuple.__new__, repeat(Directive), passes.directives(code)))  # `_make`, without its call
+
+
+def block_end(code: bytes, start: int) -> int:
+    """The brace that closes the block whose inside begins at `start`, or the end of the code."""
+    return passes.block_end(code, start)
+
+
+def header_name(source: bytes, directive: Directive) -> re.Match[bytes] | None:
+    """The `<name>` or `"name"` of an include directive; None when a macro gives it."""
+    return _HEADER_NAME.match(source, directive.end - len(directive.rest.lstrip()))

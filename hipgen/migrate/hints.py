@@ -1,0 +1,38 @@
+"""What an old build supplied and hipgen cannot know of, noticed before a compiler trips over it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.phrases import some
+from hipgen.migrate.missing_headers import missing_headers
+from hipgen.migrate.unset_macros import unset_macros, unset_module_names, unset_switches
+from hipgen.plan.project import Project
+
+
+def hints(project: Project) -> Iterator[Diagnostic]:
+    """Those that the scan's facts show, which cost `configure` nothing."""
+    yield from unset_switches(project)
+    yield from unset_module_names(project)
+    yield from missing_headers(project)
+    yield from _uncompiled_cython(project)
+
+
+def all_hints(project: Project) -> Iterator[Diagnostic]:
+    """Also reads the files of the old build."""
+    yield from hints(project)
+    yield from unset_macros(project)
+
+
+def _uncompiled_cython(project: Project) -> Iterator[Diagnostic]:
+    files = project.scan.files
+    paths = [
+        path
+        for path in project.scan.listing.files
+        if path.endswith(".pyx") and not any(path[:-3] + suffix in files for suffix in ("c", "cpp", "cu"))
+    ]
+    if paths:
+        message = f"hipgen does not run Cython, so no module is built from {some(paths)}"
+        remedy = "run cython first, and keep its output beside the file and out of .gitignore"
+        yield Diagnostic(paths[0], 0, "note", "cython", message, remedy)

@@ -1,0 +1,1 @@
+"""Runs the stages in order: settings, scan, plan, port, render and write."""

@@ -1,0 +1,186 @@
+"""One computed result stands behind `configure`, `check` and the hook."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hipgen.base import changes, layout, write
+from hipgen.base.changes import Change
+from hipgen.base.output_folder import OutputFolder
+from hipgen.base.parallel import assistant
+from hipgen.base.watch import Signature, listing
+from hipgen.pipeline import state
+from hipgen.pipeline.project import load
+from hipgen.pipeline.state import Outcome
+from hipgen.plan.project import Project
+from hipgen.scan.includes import normal
+
+if TYPE_CHECKING:
+    from hipgen.mirror import Request
+
+_LATER_MODULES = (
+    "hipgen.plan.planner",
+    "hipgen.report.totals",
+    "hipgen.migrate.hints",
+    "hipgen.render",
+    "jinja2",
+)
+
+
+class Result(NamedTuple):
+    project: Project
+    files: dict[str, bytes]
+    changes: list[Change]
+    unfinished: list[str]  # left by a run that was killed
+    folders: list[str]  # that hold generated files
+    outcome: Outcome
+
+
+def compute(root: Path, tracked: Collection[str] | None) -> Result:
+    """Writes nothing."""
+    return _result(load(root, tracked=tracked))
+
+
+def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
+    """`with_mirror` also translates into the build folder, and sums up what will not port."""
+    with write.locked(root):
+        project = load(root, tracked=tracked, meanwhile=_preparations())
+        write.make_build_folder(project.root)
+        if with_mirror:
+            result, mirrored = _write_and_translate(project, force)
+        else:
+            result, mirrored = _write(project, force), None
+            _store_facts(project)
+        _remember(result, mirrored)
+    return result
+
+
+def _preparations() -> Iterator[Callable[[], object]]:
+    """What needs no tree, in the order in which it is needed."""
+    from hipgen.catalog.names.builtin import builtin_table
+    from hipgen.scan.reader import vocabulary_of
+
+    yield lambda: vocabulary_of(builtin_table())
+    for module in ("concurrent.futures.process", *_LATER_MODULES):
+        yield partial(import_module, module)
+
+
+def _write(project: Project, force: bool) -> Result:
+    result = _result(project)
+    if not force:
+        changes.refuse_to_lose_edits(result.changes)
+    write.remove(project.root, result.unfinished)
+    write.apply(project.root, result.changes)
+    return result
+
+
+def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[str, Signature]]:
+    """Planning takes one core, so on a first run another starts on what is all but sure to be needed."""
+    from hipgen.mirror import Request
+
+    sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
+    likely = Request({file.path: file.device for file in sources}, {})
+    is_first_run = not _mirror_folder(project).exists()
+    with assistant(project, len(likely.units) if is_first_run else 0) as start:
+        prepared = start(_prepare_totals, likely)
+        start(_update_mirror, likely)
+        mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
+        result = _write(project, force)
+        if is_first_run:
+            prepared()
+        result = _with_totals(result)
+        _store_facts(project)
+        return result, mirrored()
+
+
+def _result(project: Project) -> Result:
+    from hipgen.migrate.hints import hints
+    from hipgen.pipeline.summary import summarise
+    from hipgen.render import render, shipped_mirror
+    from hipgen.render.top_files import inspect_top_files
+
+    top = inspect_top_files(project.watch)
+    files = render(project, top) | shipped_mirror(project)
+    written, present = [layout.CMAKE_PRESETS], list(project.watch.folders[""])
+    folders = _own_folders(project)
+    for name, folder in folders.items():
+        prefix = f"{name}/"
+        if wanted := [path.removeprefix(prefix) for path in files if path.startswith(prefix)]:
+            files[prefix + folder.record_path] = folder.record(wanted)
+        written += [prefix + path for path in folder.written()]
+        present += [prefix + path for path in folder.present]
+    unfinished = [path for path in present if path.endswith(write.UNFINISHED)]
+    found = changes.compare(project.root, files, written)
+    diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *hints(project))
+    outcome = Outcome(summarise(project), top.advice(), diagnostics, sorted(files))
+    return Result(project, files, found, unfinished, list(folders), outcome)
+
+
+def _with_totals(result: Result) -> Result:
+    from hipgen.report.totals import totals
+
+    line, caches = totals(result.project)
+    write.store(caches)
+    summary = [*result.outcome.summary, *([f"Porting: {line}"] if line else [])]
+    return result._replace(outcome=result.outcome._replace(summary=summary))
+
+
+def _own_folders(project: Project) -> dict[str, OutputFolder]:
+    """Where stale files may be, which includes a translated tree that the settings no longer name."""
+    root = project.root
+    folders = {layout.GENERATED: OutputFolder(root, root / layout.GENERATED, is_mirror=False)}
+    for path in project.scan.listing.skipped:
+        if os.path.isfile(f"{root}/{path}/{layout.SHIPPED_MARK}"):
+            earlier = OutputFolder(root, root / path, is_mirror=True)
+            folders |= {path: earlier} if earlier.was_written_here() else {}
+    if project.settings.rocm.mirror:
+        from hipgen.mirror.destination import refuse_unless_free
+
+        name = normal(project.settings.rocm.mirror)
+        folders[name] = OutputFolder(root, root / name, is_mirror=True)
+        refuse_unless_free(folders[name], "give 'rocm.mirror' a folder of its own")
+    return folders
+
+
+def _store_facts(project: Project) -> None:
+    write.store(project.scan.caches())
+
+
+def _prepare_totals(project: Project, request: Request) -> None:
+    from hipgen.report.totals import prepare
+
+    write.store(prepare(project, request.units))
+
+
+def _mirror_folder(project: Project) -> Path:
+    return project.root / layout.build_mirror(project.settings.name)
+
+
+def _update_mirror(project: Project, request: Request) -> dict[str, Signature]:
+    from hipgen.mirror import Mirror
+    from hipgen.mirror.update import origin_from, update
+
+    folder = _mirror_folder(project)
+    if not request.units and not folder.exists():
+        return {}
+    mirror = Mirror(project, request, origin_from(folder.parent.parent, project.root))
+    return update(mirror, folder, with_support=False).outputs
+
+
+def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:
+    watch, scanned = result.project.watch, result.project.scan.listing
+    for path in result.files:
+        watch.wrote(path)
+    watch.made(layout.BUILD, is_folder=True)
+    for folder in result.folders:
+        watch.folders[folder] = listing(os.path.join(watch.root, folder))
+    files = [path for path in scanned.files if path in result.project.scan.tree.facts]
+    files += scanned.consulted
+    if watch.reliable:
+        content = state.dump(watch, result.outcome, files=files, untracked=scanned.untracked, mirror=mirrored)
+        write.store({state.path(watch.root): content})

@@ -1,0 +1,62 @@
+"""Runs the stages that only read: settings, scan and plan."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+from hipgen import settings
+from hipgen.base import layout
+from hipgen.base.parallel import aside
+from hipgen.base.watch import Watch
+from hipgen.plan.project import Project
+from hipgen.scan import scan
+from hipgen.scan.naming import is_code
+from hipgen.scan.walk import Listing, walk
+from hipgen.settings.libraries import load_catalog
+
+
+def load(
+    root: Path,
+    *,
+    tracked: Collection[str] | None = None,
+    only: str = "",
+    cache_folder: Path | None = None,
+    meanwhile: Iterable[Callable[[], object]] | None = None,
+) -> Project:
+    """With `tracked`, only those files count. With `only`, just that file and what it includes are read.
+
+    With steps to take `meanwhile`, another process walks the tree.
+    """
+    root = root.resolve()
+    watch = Watch(str(root))
+    for name in (layout.CONFIG, layout.PYPROJECT):
+        watch.file(name)
+    config = settings.load(root)
+
+    def survey() -> tuple[Listing, Watch]:
+        found = walk(watch.root, config.settings, watch, tracked)
+        for path in filter(is_code, found.files):
+            watch.file(path)
+        return found, watch
+
+    if only:
+        listing = Listing(files=[only], skipped={"": "it was not asked for"})
+    else:
+        listing, watch = aside(survey, meanwhile) if meanwhile else survey()
+    catalog = load_catalog(config)
+    cache_file = str((cache_folder or root / layout.CACHE) / "facts")
+    return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)
+
+
+def root_around(file: Path) -> Path | None:
+    """The nearest folder that has hipgen's settings or its output."""
+    for folder in file.parents:
+        pyproject = folder / layout.PYPROJECT
+        if (
+            (folder / layout.CONFIG).is_file()
+            or (folder / layout.PROJECT_FILE).is_file()
+            or (pyproject.is_file() and b"tool.hipgen" in pyproject.read_bytes())
+        ):
+            return folder
+    return None

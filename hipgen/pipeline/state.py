@@ -1,0 +1,70 @@
+"""Remembers a finished run, so that the next one can end at once if nothing has changed.
+
+This is the whole cost of a commit hook on an unchanged tree, so it imports as little as it can.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from hipgen.base import cache, layout
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.watch import Signature, Watch, digest, listing, signature
+
+
+class Outcome(NamedTuple):
+    """What a run has to say that a repeat of it would say again."""
+
+    summary: Sequence[str]
+    advice: Sequence[str]
+    diagnostics: Sequence[Diagnostic]
+    generated: Sequence[str]
+
+
+def path(root: str) -> str:
+    return os.path.join(root, layout.CACHE, "state")
+
+
+def _key(root: str) -> object:
+    return root, sys.executable, sys.path[1:]  # the path decides which hipify-torch is found
+
+
+def dump(
+    watch: Watch,
+    outcome: Outcome,
+    *,
+    files: Sequence[str],
+    untracked: Sequence[str],
+    mirror: Mapping[str, Signature] | None,
+) -> bytes:
+    folders = {folder: digest(names) for folder, names in watch.folders.items()}
+    said = (
+        outcome.summary,
+        outcome.advice,
+        [tuple(diagnostic) for diagnostic in outcome.diagnostics],
+        outcome.generated,
+    )
+    return cache.dump(_key(watch.root), (watch.files, folders, files, untracked, mirror, said))
+
+
+def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) -> Outcome | None:
+    """The last run's outcome, if everything that it read and wrote is still as it was."""
+    stored = cache.load(path(root), _key(root))
+    if stored is None:
+        return None
+    seen, folders, files, untracked, mirror, (summary, advice, diagnostics, generated) = stored
+    if tracked is None:
+        same_files = not untracked
+    else:
+        same_files = all(file in tracked for file in files) and not any(file in tracked for file in untracked)
+    if not same_files or (with_mirror and mirror is None):
+        return None
+    for file, before in (seen | mirror if with_mirror else seen).items():
+        if signature(file if os.path.isabs(file) else f"{root}/{file}") != before:
+            return None
+    if any(digest(listing(f"{root}/{folder}")) != before for folder, before in folders.items()):
+        return None
+    return Outcome(summary, advice, [Diagnostic._make(values) for values in diagnostics], generated)

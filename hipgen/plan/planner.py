@@ -1,0 +1,96 @@
+"""Turns the facts of a scan into targets for each backend. It touches no disk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.catalog.backends import BACKENDS
+from hipgen.catalog.libraries import Catalog
+from hipgen.plan import warnings
+from hipgen.plan.availability import Availability
+from hipgen.plan.dependencies import dependencies
+from hipgen.plan.device_link import relocatable_groups
+from hipgen.plan.foreign import foreign_sources
+from hipgen.plan.groups import Grouping
+from hipgen.plan.interfaces import Interfaces
+from hipgen.plan.model import Group, Plan
+from hipgen.plan.probes import plan_probes
+from hipgen.plan.symbols import Symbols
+from hipgen.plan.targets import TargetMaker
+from hipgen.plan.usage import Usage
+from hipgen.plan.variants import Variants, backend_macros
+from hipgen.scan import Scan
+from hipgen.settings import Config
+
+
+def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] = ()) -> Plan:
+    """`failed` sources are left out, and so are their callers."""
+    settings = config.settings
+    symbols = Symbols(scan.tree, [path for path, file in scan.files.items() if file.role != "header"])
+    usage = Usage(scan.tree, catalog)
+    grouping = Grouping(scan, config, symbols)
+    warnings.refuse_equal_names(grouping.groups, config)
+    mainless = [group for group in grouping.groups if _cannot_start(group, scan, usage, catalog)]
+    groups = {group.name: group for group in grouping.groups if group not in mainless}
+    links = dependencies(grouping, scan, config, symbols)
+    foreign = foreign_sources(groups.values(), scan.tree, catalog) | dict.fromkeys(failed, "it failed")
+    available = {
+        backend: Availability(
+            backend, list(groups.values()), scan, settings, catalog, usage, symbols, foreign
+        )
+        for backend in BACKENDS
+    }
+    probes = tuple(plan_probes(config, catalog, scan.table))
+    macros = backend_macros(settings, catalog, probes)
+    variants = Variants(list(groups.values()), links, available, scan, symbols, macros)
+    relocatable = relocatable_groups(groups, links, scan, symbols)
+    maker = TargetMaker(
+        scan,
+        settings,
+        catalog,
+        usage,
+        symbols,
+        Interfaces(scan, usage),
+        groups,
+        links,
+        available,
+        variants,
+        relocatable,
+    )
+    ordered = sorted((groups[name] for name in links if name in groups), key=_reading_order)
+    targets = tuple(
+        maker.make(group, backend)
+        for backend in BACKENDS
+        for group in ordered
+        if (group.name, backend) in variants.sources
+    )
+    warnings.refuse_unbuildable_names(targets, scan)
+    warnings.refuse_equal_names(targets, config)
+    return Plan(
+        targets=targets,
+        probes=probes,
+        placements=grouping.placements,
+        left_out={backend: available[backend].left_out for backend in BACKENDS},
+        diagnostics=(*_mainless_tests(mainless), *warnings.untranslated_includes(targets, scan)),
+    )
+
+
+def _reading_order(group: Group) -> tuple[int, str]:
+    """Libraries keep their order of dependence; the rest follow by type and name."""
+    rank = ("library", "support", "module", "program", "test").index(group.type)
+    return rank, group.name if rank > 1 else ""
+
+
+def _cannot_start(group: Group, scan: Scan, usage: Usage, catalog: Catalog) -> bool:
+    if group.type != "test" or group.settings or any(scan.files[path].has_main for path in group.sources):
+        return False
+    return not any(catalog[key].main for path in group.sources for key in usage.possible[path])
+
+
+def _mainless_tests(groups: list[Group]) -> Iterator[Diagnostic]:
+    if groups:
+        others = f" (like {len(groups) - 1} more)" if len(groups) > 1 else ""
+        message = f"left out{others}: this test has no main, and includes no framework that gives it one"
+        remedy = "name it under [targets] with the file that has the main"
+        yield Diagnostic(groups[0].entries[0], 0, "warning", "test-without-main", message, remedy)

@@ -1,0 +1,53 @@
+"""A tree with its settings, its scan and its plan."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hipgen.base.watch import Watch
+from hipgen.catalog.libraries import Catalog
+from hipgen.scan import Scan
+from hipgen.settings import Config
+from hipgen.settings.model import Settings
+
+if TYPE_CHECKING:
+    from hipgen.plan.model import Plan
+    from hipgen.port import Translation, Translator
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    config: Config
+    catalog: Catalog
+    scan: Scan
+    watch: Watch
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.settings
+
+    @cached_property
+    def translator(self) -> Translator:
+        from hipgen.port import Translator
+
+        return Translator(self.scan.table, native_warps=self.settings.rocm.warp_size == "native")
+
+    @cached_property
+    def translations(self) -> dict[str, tuple[bytes, Translation]]:
+        """Sources with their translations, by path: the report and the mirror need the same ones."""
+        return {}
+
+    @cached_property
+    def contexts(self) -> dict[str, tuple[bool, frozenset[str], frozenset[str]]]:
+        """What those translations depend on, by path."""
+        return {}
+
+    @cached_property
+    def plan(self) -> Plan:
+        from hipgen.plan.planner import plan
+
+        return plan(self.scan, self.config, self.catalog)

@@ -1,0 +1,154 @@
+"""The compatibility headers, on real compilers."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import IN_ROCM_ROOT, run
+
+from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.rules import load_rules
+from hipgen.port import guards, prelude
+
+PROGRAMS = Path(__file__).parent / "programs"
+HEADERS = TEMPLATES / "compat" / "hipgen"
+
+
+def program(name):
+    return (PROGRAMS / name).read_bytes()
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("name", ["kernels.cu", "host.cpp", "host.c", "vector_operators.cpp"])
+def test_the_programs_are_valid_cuda(name, tmp_path):
+    run("nvcc", "-arch=sm_80", "-w", "-c", PROGRAMS / name, cwd=tmp_path)
+
+
+def test_device_code_compiles(compile_translated):
+    compile_translated(program("kernels.cu"), "-c")
+
+
+@pytest.mark.parametrize(("name", "language"), [("host.cpp", "c++"), ("host.cpp", "hip"), ("host.c", "c")])
+def test_host_code_compiles(compile_translated, name, language):
+    source = program(name)
+    if language == "hip":
+        source = source.replace(b"#error", b"//")
+    compile_translated(source, "-c", "-std=c++17", "-Werror=unused-result", language=language)
+
+
+@pytest.mark.rocm_root
+@pytest.mark.parametrize("rocm", [IN_ROCM_ROOT], ids=["6.4"])
+def test_library_calls_compile(compile_translated):
+    compile_translated(program("libraries.cpp"), "-fsyntax-only", language="c++")
+    compile_translated(program("blas_legacy.cpp"), "-lhipblas", "-lamdhip64", language="c++")
+    header = b"#pragma once\n#include <cub/cub.cuh>\nnamespace prims = cub;\n"
+    elsewhere = b"""
+        namespace other = prims;
+        static_assert(std::is_same<other::WarpScan<int>, hipgen_cub::WarpScan<int>>::value, "");
+        other::Sum from_hipcub;"""
+    compile_translated(header + elsewhere, "-fsyntax-only", "--cuda-device-only", "-std=c++17")
+    compile_translated(program("generators.cu"), "-c", "--cuda-device-only")
+
+
+@pytest.mark.rocm_root
+@pytest.mark.parametrize("rocm", [IN_ROCM_ROOT], ids=["6.4"])
+def test_ranges_reach_roctx(compile_translated, rocm, tmp_path):
+    compile_translated(program("ranges.cpp"), "-lroctx64", "-o", "program", language="c++")
+    run("./program", cwd=tmp_path, prefix=rocm)
+    compile_translated(b"#include <nvToolsExt.h>", "-fsyntax-only", "-Wall", "-Werror", language="c")
+
+
+@pytest.mark.parametrize(
+    ("name", "language"),
+    [
+        ("vector_operators.cpp", "c++"),
+        ("vector_operators.cpp", "hip"),
+        ("values.cu", "hip"),
+        ("rounding.cu", "hip"),
+    ],
+)
+def test_values_on_the_host(compile_translated, rocm, tmp_path, name, language):
+    compile_translated(program(name), "-std=c++17", "-o", "program", language=language)
+    run("./program", cwd=tmp_path, prefix=rocm)
+
+
+def test_rounded_operations_are_not_fused(compile_translated):
+    source = b"""
+        __global__ void apart(float* x) { x[0] = __fadd_rn(__fmul_rn(x[1], x[2]), x[3]); }
+        __global__ void plain(float* x) { x[0] = x[1] * x[2] + x[3]; }"""
+    assembly = compile_translated(source, "-S", "--cuda-device-only", "-o", "-").stdout
+    assert len(re.findall(r"\bv_fmac?_f32", assembly)) == len(re.findall(r"\bv_mul_f32", assembly)) == 1
+
+
+def test_halves_round_and_compare_as_in_cuda(compile_translated):
+    """Only the GPU has arithmetic on halves in every ROCm, so the optimiser works out the values."""
+    source = b"""
+        #include <cuda_fp16.h>
+        #define EXPECT(test) if (!(test)) *failed = __LINE__
+        extern "C" __global__ void check(volatile int* failed) {
+          const half nan = NAN, one = 1.f;
+          EXPECT(__half2int_rn(half(1.5f)) == 2 && __half2int_rd(half(-0.5f)) == -1);
+          EXPECT(__half2ushort_ru(half(0.25f)) == 1 && __half2char_rz(half(300.f)) == 127);
+          EXPECT(float(__int2half_ru(2049)) == 2050 && float(__ll2half_rz(1ll << 40)) == 65504);
+          EXPECT(!(nan <= one) && !(nan >= one) && !__hne(nan, one) && __hisinf(half(-INFINITY)) == -1);
+          EXPECT(__hbequ2(half2(nan, one), half2(one, one)) && !(half2(one, nan) != half2(one, one)));
+          EXPECT(__int2float_ru((1 << 24) + 1) == 16777218.f || HIP_VERSION_MAJOR >= 6);
+          EXPECT(__hadd(-3, -4) == -4 && __saturatef(NAN) == 0);
+          *failed = 12345;
+        }"""
+    code = compile_translated(source, "-S", "-emit-llvm", "--cuda-device-only", "-o", "-").stdout
+    assert re.findall(r"store volatile i32 (\d+)", code) == ["12345"]
+
+
+def test_launch_bounds_count_waves(compile_translated):
+    source = b"__global__ void __launch_bounds__(256, 4) sixteen_waves_on_four_units() {}"
+    code = compile_translated(source, "-S", "-emit-llvm", "--cuda-device-only", "-o", "-").stdout
+    assert '"amdgpu-flat-work-group-size"="1,256"' in code
+    assert re.search(r'"amdgpu-waves-per-eu"="4[,"]', code)
+
+
+def test_what_would_mean_something_else_does_not_compile(compile_translated):
+    source = b"""
+        __global__ void edge(cudaSurfaceObject_t surface, float* out) {
+          *out = surf2Dread<float>(surface, -4, 0, cudaBoundaryModeClamp);
+          *out = __isConstant(out);
+        }"""
+    result = compile_translated(source, "-fsyntax-only", "--cuda-device-only", status=1)
+    assert "no matching function for call to 'surf2Dread'" in result.stderr
+    assert "undeclared identifier '__isConstant'" in result.stderr
+
+
+def test_a_host_file_may_keep_its_stand_ins_for_the_toolkit(compile_translated):
+    source = b"""
+        #ifdef __CUDACC__
+        #include <cuda_fp16.h>
+        __global__ void __launch_bounds__(64) step(float* out) { *out = min(__ldcs(out), rsqrtf(warpSize)); }
+        #else
+        typedef int cudaError_t;
+        struct half {};
+        struct float2 { float x, y; };
+        #endif
+        inline float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
+        cudaError_t status = CUDART_VERSION;"""
+    compile_translated(source, "-fsyntax-only", language="c++")
+
+
+@pytest.mark.parametrize("language", ["c", "c++", "hip"])
+def test_all_topics_compile_together_without_warnings(compile_translated, language):
+    topics = {rule.topic for rule in load_rules().values()} - {""}
+    topics |= {"address", "driver_status", "own_overloads", "ptx", "status", "storage"}
+    topics |= {"vector_bindings", "vector_braces", "vector_members", "vector_types"}
+    lines = prelude({topic for topic in topics if not re.match("warp|coop", topic)}, device=False)
+    result = compile_translated(lines.encode(), "-fsyntax-only", "-Wall", "-Wextra", language=language)
+    assert not re.search(r"hipgen/\w+\.h:\d+:\d+: warning", result.stderr), result.stderr
+
+
+def test_every_topic_has_its_header():
+    topics = {rule.topic for rule in load_rules().values()} - {""}
+    assert [topic for topic in topics if not (HEADERS / f"{topic}.h").is_file()] == []
+
+
+def test_the_header_and_the_translator_agree_on_the_versions():
+    header = (HEADERS / "version.h").read_text()
+    assert f"#define HIPGEN_CUDA_ARCH {guards.ARCHITECTURE}\n" in header
+    assert f"#define HIPGEN_CUDA_VERSION {guards.VERSION}\n" in header
