@@ -1,11 +1,11 @@
-"""Writes templates/cmake/HipgenDevices.cmake from hipgen/data/devices.tsv."""
+"""Writes templates/cmake/toolchains/HipgenDevices.cmake from hipgen/data/devices.tsv."""
 
 from __future__ import annotations
 
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.architectures import PRODUCT_NOISE, devices, product_key
 
-MODULE = TEMPLATES / "cmake" / "HipgenDevices.cmake"
+MODULE = TEMPLATES / "cmake" / "toolchains" / "HipgenDevices.cmake"
 TEXT = """\
 # What the build needs of hipgen's table of GPUs, from which this file is made.
 

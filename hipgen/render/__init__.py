@@ -31,6 +31,7 @@ from hipgen.settings.checks import NOT_IN_A_PATH
 
 _HEADER = f"# {stamps.PLACEHOLDER}. Do not edit.\n"
 _C_HEADER = f"/* {stamps.PLACEHOLDER}. Do not edit. */\n"
+_MODULES = TEMPLATES / "cmake"
 # Only the projects that use these get them.
 _LAZY_FILES = ("HipgenLazy.cmake", "lazy_loader.inc", "lazy_stubs.inc")
 _PYTHON_FILES = ("HipgenPython.cmake", "HipgenPythonSearch.cmake")
@@ -57,9 +58,11 @@ def render(project: Project, top: TopFiles) -> dict[str, bytes]:
         lists = templates.get_template("CMakeLists.txt.j2")
         texts[top.lists_path] = lists.render(name=project.settings.name, include=include)
     unused = set(_unused_modules(project, included))
-    for module in sorted((TEMPLATES / "cmake").iterdir()):
+    for module in sorted(_MODULES.rglob("*")):
         if module.suffix in (".cmake", ".inc") and module.name not in unused:
-            texts[f"{layout.MODULES}/{module.name}"] = module.read_text(encoding="utf-8")
+            texts[f"{layout.MODULES}/{module.relative_to(_MODULES).as_posix()}"] = module.read_text(
+                encoding="utf-8"
+            )
     texts = {path: (_C_HEADER if path.endswith(".inc") else _HEADER) + text for path, text in texts.items()}
     texts[top.presets_path] = _presets(top.presets_path)
     return {path: stamps.sign(text.encode()) for path, text in texts.items()}

@@ -12,9 +12,15 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
-foreach(_hipgen_module IN ITEMS Toolchains Libraries Probes Targets Tests Mirror Install Launcher NewSources)
-  include("${CMAKE_CURRENT_LIST_DIR}/Hipgen${_hipgen_module}.cmake")
-endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/toolchains/HipgenToolchains.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/libraries/HipgenLibraries.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/libraries/HipgenProbes.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenTests.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/rocm/HipgenMirror.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenInstall.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenLauncher.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenNewSources.cmake")
 
 # A macro, because enable_language() and enable_testing() must run at file scope.
 macro(hipgen_project name)

@@ -14,8 +14,8 @@ STEERING = """
 PROJECT = """\
 cmake_minimum_required(VERSION 3.24)
 project(scratch LANGUAGES {languages})
-include("{modules}/HipgenToolchains.cmake")
-include("{modules}/HipgenTests.cmake")
+include("{modules}/toolchains/HipgenToolchains.cmake")
+include("{modules}/project/HipgenTests.cmake")
 enable_testing()
 {body}
 get_cmake_property(names VARIABLES)

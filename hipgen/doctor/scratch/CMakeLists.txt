@@ -9,7 +9,7 @@
 
 cmake_minimum_required(VERSION 3.24)
 project(doctor LANGUAGES NONE)
-include("${MODULES}/HipgenToolchains.cmake")
+include("${MODULES}/toolchains/HipgenToolchains.cmake")
 
 # CMake would wait for ever on a C++ compiler that hangs.
 separate_arguments(cxx NATIVE_COMMAND "$ENV{CXX}")
@@ -44,7 +44,7 @@ if(THOROUGH AND HIPGEN_WITH_${BACKEND})
 endif()
 
 if(LIBRARIES AND (BACKEND STREQUAL "CPU" OR HIPGEN_${BACKEND}_PREFIXES))
-  include("${MODULES}/HipgenLibraries.cmake")
+  include("${MODULES}/libraries/HipgenLibraries.cmake")
   include("${CMAKE_BINARY_DIR}/libraries.cmake")
   foreach(key IN LISTS LIBRARIES)
     if(TARGET hipgen::${key})
