@@ -14,7 +14,7 @@ from tools import settings_reference
 
 PAGES = [
     REPOSITORY / "README.md",
-    *sorted(REPOSITORY.glob("docs/*.md")),
+    *sorted(REPOSITORY.glob("docs/**/*.md")),
     *sorted(REPOSITORY.glob("examples/*/*.md")),
 ]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
@@ -55,8 +55,8 @@ def test_every_link_leads_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"docs/[\w-]+\.md", PAGES[0].read_text()))
-    assert listed == {f"docs/{page.name}" for page in REPOSITORY.glob("docs/*.md")}
+    listed = set(re.findall(r"docs/[\w/-]+\.md", PAGES[0].read_text()))
+    assert listed == {page.relative_to(REPOSITORY).as_posix() for page in REPOSITORY.glob("docs/**/*.md")}
 
 
 def test_the_settings_reference_is_current():
@@ -67,7 +67,10 @@ def test_the_settings_reference_is_current():
 
 @pytest.mark.parametrize(
     "name",
-    [pytest.param("cmake.md", marks=pytest.mark.cxx), pytest.param("porting.md", marks=pytest.mark.rocm)],
+    [
+        pytest.param("guides/cmake.md", marks=pytest.mark.cxx),
+        pytest.param("tutorial.md", marks=pytest.mark.rocm),
+    ],
 )
 def test_the_walkthroughs_run_on_the_example(name, tmp_path):
     script = f'hipgen() {{ {shlex.quote(sys.executable)} -m hipgen "$@"; }}\n'

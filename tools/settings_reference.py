@@ -1,4 +1,4 @@
-"""Rewrites the tables at the end of docs/configuration.md from the settings model.
+"""Rewrites the tables at the end of docs/reference/configuration.md from the settings model.
 
 python -m tools.settings_reference
 """
@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from hipgen.settings.model import GpuOptions, Options, Settings
 
-PAGE = Path(__file__).parent.parent / "docs" / "configuration.md"
+PAGE = Path(__file__).parent.parent / "docs" / "reference" / "configuration.md"
 HEADING = "## Reference\n"
 _PLAIN = {str: "string", int: "number", bool: "`true`, `false`"}
 _SHARED = {Options: "build options", GpuOptions: "GPU build options"}

@@ -44,14 +44,16 @@ def test_the_manual_lists_every_code():
     codes = printed_codes()
     assert {"bad-setting", "not-text", "no-device", "inline-ptx"} <= codes
     # Many of doctor's codes come from CMake, so they are taken from the table that explains them.
-    doctors = page("toolchains.md").partition("| `no-compiler`")[2].partition("\n\n")[0]
+    doctors = page("guides/toolchains.md").partition("| `no-compiler`")[2].partition("\n\n")[0]
     codes.update(*(CODE.findall(row.split("|")[1]) for row in doctors.splitlines()[1:]))
     assert "no-permission" in codes
-    assert codes - set(CODE.findall(page("diagnostics.md"))) == set()
+    assert codes - set(CODE.findall(page("reference/diagnostics.md"))) == set()
 
 
 def test_the_manual_gives_each_finding_its_highest_level():
-    levels = dict(re.findall(r"^\| `([a-z-]+)` \| ([^|]*) \|", page("diagnostics.md"), re.MULTILINE))
+    levels = dict(
+        re.findall(r"^\| `([a-z-]+)` \| ([^|]*) \|", page("reference/diagnostics.md"), re.MULTILINE)
+    )
     for name, code in load_codes().items():
         assert code.level in LEVELS
         assert levels[name].startswith(code.level), name

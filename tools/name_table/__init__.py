@@ -1,1 +1,1 @@
-"""Derives hipgen/data/names from real CUDA and ROCm headers. See docs/names.md."""
+"""Derives hipgen/data/names from real CUDA and ROCm headers. See docs/reference/names.md."""

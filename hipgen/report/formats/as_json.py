@@ -1,4 +1,4 @@
-"""The report for scripts. docs/report.md describes the keys."""
+"""The report for scripts. docs/guides/report.md describes the keys."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-// Runs the calls, or the one named, on a GPU and prints the results. docs/warps.md has the command.
+// Runs the calls, or the one named, on a GPU and prints the results. docs/reference/warps.md has the command.
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
