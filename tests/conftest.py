@@ -3,12 +3,29 @@
 import os
 
 import pytest
-from support import TOOLCHAINS
+from support import TOOLCHAINS, check_code
+
+from hipgen.base.diagnostics import Diagnostic
 
 
 def pytest_configure(config):
     for name, toolchain in TOOLCHAINS.items():
         config.addinivalue_line("markers", f"{name}: needs {toolchain.description}")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def only_registered_codes():
+    """A message that is made in the tests' own process must have a code from the registry."""
+    make = Diagnostic.__new__
+
+    def checked(cls, *arguments, **keywords):
+        diagnostic = make(cls, *arguments, **keywords)
+        check_code(diagnostic.code)
+        return diagnostic
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Diagnostic, "__new__", checked)
+        yield
 
 
 def pytest_runtest_setup(item):

@@ -1,6 +1,7 @@
 """What tests share: making trees, and running hipgen and the real toolchains."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from typing import NamedTuple
 
 import cmake
 import ninja
+
+from hipgen.catalog.codes import all_codes
 
 REPOSITORY = Path(__file__).parent.parent
 ROCM_ROOT = Path(os.environ.get("ROCM_ROOT_DIR", "/var/tmp/rocm-root"))
@@ -46,6 +49,15 @@ def make_tree(root, files):
     return root
 
 
+def check_code(code):
+    assert code in all_codes(), f"add {code} to a file in hipgen/data/codes"
+
+
+def check_printed_codes(text):
+    for code in re.findall(r"\b(?:error|warning|note): .* \[([a-z]+(?:-[a-z]+)*)\]$", text, re.MULTILINE):
+        check_code(code)
+
+
 def run(*command, cwd, status=0, prefix=(), env=None):
     """Run a command, after `prefix`, and check its exit status unless that is None."""
     result = subprocess.run(
@@ -57,6 +69,8 @@ def run(*command, cwd, status=0, prefix=(), env=None):
         errors="replace",
     )
     assert status in (None, result.returncode), f"{command}\n{result.stdout}\n{result.stderr}"
+    if "hipgen" in command:
+        check_printed_codes(result.stdout + result.stderr)
     return result
 
 
