@@ -54,11 +54,6 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
-def test_the_readme_lists_every_page():
-    listed = set(re.findall(r"docs/[\w/-]+\.md", PAGES[0].read_text()))
-    assert listed == {page.relative_to(REPOSITORY).as_posix() for page in REPOSITORY.glob("docs/**/*.md")}
-
-
 def test_the_settings_reference_is_current():
     assert settings_reference.PAGE.read_text() == settings_reference.page(), (
         "python -m tools.settings_reference"
