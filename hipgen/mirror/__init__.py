@@ -10,7 +10,7 @@ from typing import NamedTuple
 from hipgen.base import layout, stamps
 from hipgen.base.output_folder import line_directive
 from hipgen.base.parallel import map_files
-from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.compat_headers import compat_headers
 from hipgen.catalog.vocabulary import header_rule
 from hipgen.cxx import lexer
 from hipgen.plan.project import Project
@@ -134,7 +134,5 @@ class Mirror:
             yield f"{layout.MIRROR_SUPPORT}/sources/{path}.h", prelude_of([path], device)
         for library, headers in self.request.interfaces.items():
             yield f"{layout.MIRROR_SUPPORT}/libraries/{library}.h", prelude_of(headers, False)
-        compat = TEMPLATES / "compat"
-        for header in sorted(compat.rglob("*.h")):
-            name = header.relative_to(compat).as_posix()
-            yield f"{layout.MIRROR_SUPPORT}/include/{name}", stamps.sign(_STAMP + header.read_bytes())
+        for name, content in compat_headers():
+            yield f"{layout.MIRROR_SUPPORT}/include/{name}", stamps.sign(_STAMP + content)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from hipgen.catalog.compat_headers import current_topic
 from hipgen.catalog.names import NameTable
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.vocabulary import vocabulary
@@ -14,16 +15,22 @@ NATIVE_WARPS = "native_warps"
 ROCM_DEFINES: tuple[str, ...] = ("HIPBLAS_V2", "HIPBLAS_USE_HIP_HALF")
 
 # These change how HIP's headers are read, so they come before any that includes those.
-_BEFORE_HIP = ("own_overloads", "vector_members", "vector_operators", "nvcc", "complex_operators")
+_BEFORE_HIP = (
+    "language/project_overloads",
+    "math/vector_members",
+    "math/vector_operators",
+    "language/device_unit",
+    "math/complex_without_operators",
+)
 # On HIP's NVIDIA platform, CUDA's own headers must be read before their names become macros.
 _CUDA_FIRST = ("#ifdef __HIP_PLATFORM_NVIDIA__", "#include <hip/hip_runtime.h>", "#endif")
 
 
 def prelude(topics: Iterable[str], *, device: bool, table: NameTable | None = None) -> str:
     """`topics` are those of all that the unit includes. `device`: it is compiled as HIP."""
-    wanted = set(topics) | {"nvcc" if device else "host"}
-    if device and "vector_operators" in wanted:
-        wanted.add("complex_operators")  # a library's header may bring in the complex types
+    wanted = {*map(current_topic, topics), "language/device_unit" if device else "language/host_unit"}
+    if device and "math/vector_operators" in wanted:
+        wanted.add("math/complex_without_operators")  # a library's header may bring in the complex types
     prefixes = tuple(topic.removeprefix(PASTE_TOPIC) for topic in wanted if topic.startswith(PASTE_TOPIC))
     aliases, alias_topics = _aliases(prefixes, table) if prefixes else ([], set())
     headers = {topic for topic in wanted | alias_topics if not topic.startswith(PASTE_TOPIC)} - {NATIVE_WARPS}

@@ -138,9 +138,9 @@ def test_all_topics_compile_together_without_warnings(compile_translated, langua
     topics = {rule.topic for rule in load_rules().values()} - {""}
     topics |= {"address", "driver_status", "own_overloads", "ptx", "status", "storage"}
     topics |= {"vector_bindings", "vector_braces", "vector_members", "vector_types"}
-    lines = prelude({topic for topic in topics if not re.match("warp|coop", topic)}, device=False)
+    lines = prelude({topic for topic in topics if not re.match("warp|groups", topic)}, device=False)
     result = compile_translated(lines.encode(), "-fsyntax-only", "-Wall", "-Wextra", language=language)
-    assert not re.search(r"hipgen/\w+\.h:\d+:\d+: warning", result.stderr), result.stderr
+    assert not re.search(r"hipgen/[\w/.]+\.h:\d+:\d+: warning", result.stderr), result.stderr
 
 
 def test_every_topic_has_its_header():

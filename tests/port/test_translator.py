@@ -83,9 +83,9 @@ def test_a_users_mappings_come_before_the_layer(tmp_path):
 
 def test_only_what_is_used_is_included(translator):
     topics = translator.translate(b"__global__ void f() { __trap(); /* __dp4a */ }").topics
-    assert topics == {"intrinsics"}
+    assert topics == {"language/intrinsics"}
     assert prelude([], device=False).count("#include") == 1
-    assert "<hipgen/nvcc.h>" in prelude([], device=True)
+    assert "<hipgen/language/device_unit.h>" in prelude([], device=True)
 
 
 def test_native_warps_are_set_before_any_header(tmp_path):

@@ -34,7 +34,14 @@ def hipcc(folder, prefix, *arguments, architecture="gfx90a"):
 )
 def test_the_recorded_calls_compile_to_amd_code(translated, prefix, architecture, standard):
     folder = translated({"main.cu": '#include <cuda_fp16.h>\n#include "all.cuh"\n'})
-    topics = ("-include", "hipgen/warp.h", "-include", "hipgen/warp_cub.h", "-include", "hipgen/ptx.h")
+    topics = (
+        "-include",
+        "hipgen/warp/intrinsics.h",
+        "-include",
+        "hipgen/warp/cub.h",
+        "-include",
+        "hipgen/ptx/replacement.h",
+    )
 
     hipcc(
         folder,
@@ -247,7 +254,9 @@ __global__ void kernel(unsigned* out) {
 def test_nvcc_gets_cudas_own_intrinsics(translated):
     folder = translated({"main.cu": FORWARDED})
 
-    run("nvcc", "-ptx", "-I.", "-include", "hipgen/warp.h", "main.cu", "-o", "main.ptx", cwd=folder)
+    run(
+        "nvcc", "-ptx", "-I.", "-include", "hipgen/warp/intrinsics.h", "main.cu", "-o", "main.ptx", cwd=folder
+    )
 
     ptx = (folder / "main.ptx").read_text()
     assert all(each in ptx for each in ("shfl.sync.idx", "shfl.sync.up", "vote.sync.ballot", "%lanemask_lt"))

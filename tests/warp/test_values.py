@@ -28,7 +28,14 @@ def build_simulator(folder, calls, *defines):
     run(
         *("c++", "-std=c++14", "-O0", "-fno-omit-frame-pointer", "-D__HIP__", *defines),
         *(f'-DCALLS="{calls}"', f"-I{SIMULATOR}", "-I."),
-        *("-include", "hipgen/warp.h", "-include", "hipgen/warp_cub.h", "-include", "hipgen/ptx.h"),
+        *(
+            "-include",
+            "hipgen/warp/intrinsics.h",
+            "-include",
+            "hipgen/warp/cub.h",
+            "-include",
+            "hipgen/ptx/replacement.h",
+        ),
         *(SIMULATOR / "main.cpp", SIMULATOR / "wave.cpp", "-o", "simulate"),
         cwd=folder,
     )

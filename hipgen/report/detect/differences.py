@@ -12,7 +12,7 @@ from hipgen.report.aim import Aim
 from hipgen.report.detect.subject import Subject
 from hipgen.report.model import Place, Site
 
-_WARP_TOPICS = ("warp", "warp_cub", "warp_cub_items")
+_WARP_TOPICS = ("warp/intrinsics", "warp/cub", "warp/cub_items")
 _TESTS_FOR_HIP = re.compile(r"HIP|ROCM|AMDGCN|GFX9")
 _OWN_WARP_SIZE = re.compile(
     rb"(?:#[ \t]*define[ \t]+|\b(?:int|unsigned|u?int32_t|size_t)\s+)"
@@ -35,7 +35,9 @@ class Differences:
             if rule.topic in _WARP_TOPICS and not name.startswith(("asm ", "<")) and name != "__syncwarp"
             if self._native and self._wide_waves
         }
-        self._hints = {name for name, rule in rules.items() if rule.topic == "cache_policy" and "L2" in name}
+        self._hints = {
+            name for name, rule in rules.items() if rule.topic == "runtime/cache_hints" and "L2" in name
+        }
         self._hints.add("cudaStreamAttributeAccessPolicyWindow")
         self._textureless = [target for target in aim.targets if target in listed("targets_without_textures")]
         self.words = listed("capability_queries").union(

@@ -1,0 +1,66 @@
+// Takes the place of <cuda_bf16.h>: HIP's bfloat16 where ROCm has it, and what that lacks.
+#ifndef HIPGEN_BFLOAT16_H
+#define HIPGEN_BFLOAT16_H
+
+#include "../platform.h"
+
+#ifdef HIPGEN_ON_NVIDIA
+
+#include <cuda_bf16.h>
+#ifdef __cplusplus
+typedef __nv_bfloat16 __hip_bfloat16;
+typedef __nv_bfloat162 __hip_bfloat162;
+typedef __nv_bfloat16_raw __hip_bfloat16_raw;
+typedef __nv_bfloat162_raw __hip_bfloat162_raw;
+#endif
+
+#elif defined(__cplusplus)
+
+#include <hip/hip_runtime.h>
+// After the runtime, on which it relies.
+#include <hip/hip_fp16.h>
+
+// HIP's type has conversions and operators from 6.2 on, and from 7 on only clang can read it.
+#if defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_) || \
+    (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 && (HIP_VERSION_MAJOR < 7 || defined(__clang__)))
+#ifndef __HIP__
+// It includes the warp functions, which a host compiler cannot read.
+#define HIP_INCLUDE_HIP_AMD_DETAIL_WARP_FUNCTIONS_H
+#endif
+#include <hip/hip_bf16.h>
+#else
+#define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
+#include "bfloat16_fallback.h"
+#endif
+#include "half_and_bfloat16.h"
+
+#define HIPGEN_BFLOAT16 HIPGEN_FALLBACK HIPGEN_EVERYWHERE
+
+HIPGEN_BFLOAT16 __hip_bfloat162 make_bfloat162(__hip_bfloat16 x, __hip_bfloat16 y) {
+  return __halves2bfloat162(x, y);
+}
+
+HIPGEN_BFLOAT16 __hip_bfloat162 __floats2bfloat162_rn(float x, float y) {
+  return __halves2bfloat162(__float2bfloat16(x), __float2bfloat16(y));
+}
+
+HIPGEN_BFLOAT16 __hip_bfloat162 __float2bfloat162_rn(float x) { return __floats2bfloat162_rn(x, x); }
+
+#undef HIPGEN_BFLOAT16
+
+#define HIPGEN_BFLOAT16_PARTS                                                                              \
+  __hip_bfloat16, __hip_bfloat162, __bfloat162float, __float2bfloat16, __halves2bfloat162, __low2bfloat16, \
+      __high2bfloat16
+
+HIPGEN_NARROW_CONVERSIONS(bfloat16, __hip_bfloat16, __bfloat162float, __float2bfloat16)
+HIPGEN_NARROW_COMPARISONS(HIPGEN_BFLOAT16_PARTS)
+HIPGEN_NARROW_PAIR_OPERATORS(__hip_bfloat162)
+
+#ifdef HIPGEN_AMD_COMPILER
+#include "half.h"
+
+HIPGEN_NARROW_ARITHMETIC(HIPGEN_BFLOAT16_PARTS)
+#endif
+
+#endif
+#endif

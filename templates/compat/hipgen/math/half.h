@@ -1,0 +1,41 @@
+// Functions of <cuda_fp16.h> that HIP lacks or gets wrong, in all or in some of its versions.
+#ifndef HIPGEN_HALF_H
+#define HIPGEN_HALF_H
+
+#include "../platform.h"
+
+#ifdef HIPGEN_AMD_COMPILER
+#include <hip/hip_fp16.h>
+
+#include "atomics.h"
+#include "half_and_bfloat16.h"
+
+#ifndef HIPRT_INF_FP16
+#define HIPRT_INF_FP16 __ushort_as_half(0x7c00)
+#define HIPRT_NAN_FP16 __ushort_as_half(0x7fff)
+#define HIPRT_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define HIPRT_MIN_DENORM_FP16 __ushort_as_half(0x0001)
+#define HIPRT_NEG_ZERO_FP16 __ushort_as_half(0x8000)
+#define HIPRT_ZERO_FP16 __ushort_as_half(0x0000)
+#define HIPRT_ONE_FP16 __ushort_as_half(0x3c00)
+#endif
+
+HIPGEN_FALLBACK __host__ __device__ inline __half __double2half(double x) {
+  return __float2half(hipgen::float_rounded_to_odd(x));
+}
+
+#define HIPGEN_HALF_PARTS __half, __half2, __half2float, __float2half, __halves2half2, __low2half, __high2half
+
+HIPGEN_NARROW_CONVERSIONS(half, __half, __half2float, __float2half)
+HIPGEN_NARROW_COMPARISONS(HIPGEN_HALF_PARTS)
+HIPGEN_NARROW_ARITHMETIC(HIPGEN_HALF_PARTS)
+
+#ifndef __HIP_NO_HALF_OPERATORS__
+// HIP's hold for a NaN.
+HIPGEN_CORRECTED HIPGEN_EVERYWHERE bool operator<=(const __half& a, const __half& b) { return __hle(a, b); }
+HIPGEN_CORRECTED HIPGEN_EVERYWHERE bool operator>=(const __half& a, const __half& b) { return __hge(a, b); }
+HIPGEN_NARROW_PAIR_OPERATORS(__half2)
+#endif
+
+#endif
+#endif
