@@ -18,6 +18,9 @@ def library(folder, *, with_records=True):
     hipgen("configure", cwd=folder)
     for record in () if with_records else list(folder.rglob("written.json")):
         record.unlink()
+    # The first release had no folders of headers.
+    for headers in () if with_records else list(folder.glob("hipified/*/include/hipgen/*/")):
+        shutil.rmtree(headers)
     return folder
 
 
