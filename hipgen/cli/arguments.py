@@ -1,18 +1,26 @@
-"""The commands and their flags. Each command's code is the module of its name in `hipgen.commands`."""
+"""The commands and their flags. Each command's code is the module of its name in `hipgen.cli.commands`."""
 
 from __future__ import annotations
 
 import argparse
+import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from hipgen import __version__
 
+_DESCRIPTION = """Builds a CUDA project for AMD's GPUs without editing it.
+
+  with the project's own build:  hipgen exec -- make
+  with generated CMake:          hipgen build"""
 _EPILOG = """exit status:
   0  fine
   1  out of date, findings that are errors, or a failed build
   2  wrong use or input
   3  a bug in hipgen"""
 _ARCH_HELP = "a GPU: gfx90a, sm_90, native, or a product such as 780M or H100; may be repeated"
+_AMD_ARCH_HELP = "an AMD GPU: gfx90a, native, or a product such as MI300X; may be repeated"
 _FORCE_HELP = "overwrite generated files that were edited"
 _TRACKED_HELP = "count only the files that git tracks"
 
@@ -23,10 +31,25 @@ def _folder(text: str) -> Path:
     return Path(text).resolve()
 
 
+class _Parser(argparse.ArgumentParser):
+    """For a command that runs a build, keeps the words after `--` as `build_command`."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        words: Sequence[str] = sys.argv[1:] if args is None else args
+        if self.get_default("build_command") is None or "--" not in words:
+            return super().parse_known_args(words, namespace)
+        end = words.index("--")
+        if not words[end + 1 :]:
+            self.error("a command must follow '--'")
+        parsed, unknown = super().parse_known_args(words[:end], namespace)
+        parsed.build_command = list(words[end + 1 :])
+        return parsed, unknown
+
+
 def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(
+    top = _Parser(
         prog="hipgen",
-        description="Builds one C++/CUDA tree for CPU, CUDA and ROCm. Start with: hipgen build",
+        description=_DESCRIPTION,
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -43,6 +66,24 @@ def parser() -> argparse.ArgumentParser:
             about = "the project's top folder (default: this one)"
             added.add_argument("directory", metavar="DIR", nargs="?", default=".", type=_folder, help=about)
         return added
+
+    execute = command(
+        "exec",
+        "run a project's own CUDA build so that it builds for AMD",
+        "Exits as the command does.",
+        in_folder=False,
+    )
+    execute.usage = "%(prog)s [-h] [--arch ARCH] -- COMMAND..."
+    execute.add_argument("--arch", action="append", default=[], help=_AMD_ARCH_HELP)
+    execute.set_defaults(build_command=[])
+
+    env = command(
+        "env",
+        "print the environment of 'hipgen exec' as shell commands",
+        'Use it as: eval "$(hipgen env)"',
+        in_folder=False,
+    )
+    env.add_argument("--arch", action="append", default=[], help=_AMD_ARCH_HELP)
 
     configure = command(
         "configure", "scan, hipify, and write the CMake files", "Needs no config, compiler or GPU."
@@ -89,8 +130,13 @@ def parser() -> argparse.ArgumentParser:
     report = command("report", "list what will not port, or will behave differently", "Exits 1 on errors.")
     report.add_argument("--format", choices=("text", "json", "sarif", "html"), default="text")
     report.add_argument("--arch", action="append", default=[], help=_ARCH_HELP)
+    report.add_argument(
+        "--compile", action="store_true", help="add what the HIP compiler says of each source"
+    )
 
-    doctor = command("doctor", "say which toolchains, libraries and devices are usable, and mend the rest")
+    doctor = command(
+        "doctor", "say which toolchains, libraries and devices are usable, and how to fix the rest"
+    )
     doctor.add_argument("--arch", action="append", default=[], help=_ARCH_HELP)
     doctor.add_argument("--json", action="store_true", help="print JSON")
 
@@ -98,7 +144,14 @@ def parser() -> argparse.ArgumentParser:
     matrix.add_argument("--format", choices=("github", "gitlab"), default="github")
     matrix.add_argument("--workflow", action="store_true", help="print a complete workflow instead")
 
-    command("init", "write a short hipgen.toml from what the tree has")
+    init = command(
+        "init",
+        "write a short hipgen.toml from what the tree has, or from what its own build does",
+        "With a COMMAND, such as 'make', hipgen records that build in a scratch copy of the tree.",
+    )
+    init.usage = "%(prog)s [-h] [DIR] [-- COMMAND...]"
+    init.set_defaults(build_command=[])
+
     command(
         "hook",
         "regenerate from the tracked files, as a commit hook",

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
@@ -10,6 +11,7 @@ from hipgen.base.diagnostics import emit, printable
 from hipgen.base.errors import InputError
 from hipgen.base.output_folder import OutputFolder
 from hipgen.base.phrases import count
+from hipgen.compile import Recipe
 from hipgen.mirror import Mirror, Request
 from hipgen.mirror.destination import refuse_unless_free
 from hipgen.pipeline.project import load, root_around
@@ -71,8 +73,14 @@ def _tree(root: Path, output: Path, force: bool) -> None:
     for sentence in changes.describe(change for change in made if change.new is None):
         print(printable(sentence))
     support = os.path.relpath(output / layout.MIRROR_SUPPORT)
+    recipe = Recipe.of(torch=project.scan.uses_torch)
+    for_all = recipe.flags(device=False)
     print(f"Translated {count(len(mirror.paths), 'file')}. Compile each FILE with:")
-    print(f"  -isystem {support}/include -include {support}/sources/FILE.h")
+    print(
+        " ", shlex.join(["-isystem", f"{support}/include", "-include", f"{support}/sources/FILE.h", *for_all])
+    )
+    print("Add these for the files that Clang compiles as HIP:")
+    print(" ", shlex.join(recipe.flags(device=True)[len(for_all) :]))
 
 
 def _write(folder: Path, files: dict[str, bytes], written: list[str], force: bool) -> list[changes.Change]:

@@ -1,0 +1,160 @@
+"""A source with all that it may include, found as the compiler finds it, and translated together."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from hipgen.base.graph import Graph
+from hipgen.compile.command import CompileCommand
+from hipgen.compile.store import Store
+
+if TYPE_CHECKING:
+    from hipgen.compile.porting import Finding, Include, Names, Outline
+
+
+class TranslatedFile(NamedTuple):
+    spellings: list[str]  # each path by which the compiler may open it; the first is its name in messages
+    real_path: str
+    text: bytes
+    is_changed: bool
+    topics: Names
+    findings: tuple[Finding, ...]
+
+
+class _File(NamedTuple):
+    spellings: list[str]
+    source: bytes
+    checksum: bytes
+    outline: Outline
+    included: list[str]  # real paths
+    own_headers: set[str]
+
+
+class Unit:
+    """Includes are followed on both sides of every `#if`, so a unit may hold files that go unread."""
+
+    def __init__(self, command: CompileCommand, store: Store) -> None:
+        self._command, self._store = command, store
+        self._angled = (*command.include_folders, *command.system_folders)
+        self._quoted = (*command.quote_folders, *self._angled)
+        self._files: dict[str, _File] = {}
+        self._real_paths: dict[str, str] = {}  # by the absolute path without `..`
+        self._exists: dict[str, bool] = {}
+        self.computing: dict[str, None] = {}  # the files with an include that a macro spells
+        forced = [self.find_forced(name) for name in command.forced_includes]
+        self._main = self._add(command.source)
+        # The source sees what the forced includes define, as if it began with them.
+        self._files[self._main].included.extend(self._add(path) for path in forced if path)
+
+    def find_forced(self, name: str) -> str | None:
+        return next(self._matches(name, ("", *self._quoted)), None)
+
+    def add_unseen(self, paths: Iterable[str]) -> bool:
+        """Take in the files of the project that the preprocessor read, and say whether any was new."""
+        before = len(self._real_paths)
+        beside = [os.path.dirname(file.spellings[0]) for file in self._files.values()]
+        folders = tuple({os.path.join(self._key(folder), "") for folder in (*self._quoted, *beside)})
+        near = [os.path.dirname(path) for path in self.computing]
+        for listed in paths:
+            # A compiler that reads a copy of the unit misses a neighbour, and lists its bare name.
+            for path in [listed] if self._is_file(listed) else self._matches(listed, near):
+                if self._key(path) not in self._real_paths and self._key(path).startswith(folders):
+                    self._files[self._main].included.append(self._add(path))
+        return len(self._real_paths) > before
+
+    def translate(self) -> list[TranslatedFile]:
+        """The source comes first."""
+        own = self._own_names()
+        return [self._translate(path, own.get(path, frozenset())) for path in self._files]
+
+    def _translate(self, path: str, names: Names) -> TranslatedFile:
+        file = self._files[path]
+        headers = frozenset(file.own_headers)
+        text, topics, findings = self._store.remember(
+            ("translation", file.checksum, sorted(names), sorted(headers)),
+            lambda: self._store.porter.translate(file.source, names, headers),
+        )
+        is_changed = text is not None
+        return TranslatedFile(file.spellings, path, text or file.source, is_changed, topics, findings)
+
+    def _own_names(self) -> dict[str, Names]:
+        """A file sees the names of what it includes, and those that all of its includers see.
+
+        A function that a header declares is the project's too: another unit defines it, and both must
+        keep one spelling. One that only the source declares is taken for CUDA's.
+        """
+        labels = {
+            path: file.outline[1] | (frozenset() if path == self._main else file.outline[2])
+            for path, file in self._files.items()
+        }
+        if not any(labels.values()):
+            return {}
+        graph = Graph({path: file.included for path, file in self._files.items()})
+        own = graph.gather({path: sorted(names) for path, names in labels.items() if names})
+        inherited: dict[str, Names] = {}
+        for component in reversed(graph.components()):
+            for path in component:
+                own[path] |= inherited.get(path, frozenset())
+                for included in graph.edges[path]:
+                    inherited[included] = inherited.get(included, own[path]) & own[path]
+        return own
+
+    def _add(self, first: str) -> str:
+        """Read a file and all that it includes, and give its real path."""
+        waiting = [first] if self._open(first) else []
+        while waiting:
+            path = waiting.pop()
+            file = self._files[self._real_paths[self._key(path)]]
+            for include in file.outline[0]:
+                if not include[0]:
+                    self.computing[path] = None
+                for found in self._resolve(path, include):
+                    if self._open(found):
+                        waiting.append(found)
+                    file.included.append(self._real_paths[self._key(found)])
+                    if include[3]:
+                        file.own_headers.add(include[0])
+        return self._real_paths[self._key(first)]
+
+    def _open(self, path: str) -> bool:
+        """Says whether the path is new. A file behind a link has several, each with its own neighbours."""
+        key = self._key(path)
+        is_new = key not in self._real_paths
+        if is_new:
+            self._real_paths[key] = real = os.path.realpath(self._command.absolute(path))
+            if real not in self._files:
+                with open(self._command.absolute(path), "rb") as file:
+                    source = file.read()
+                checksum = hashlib.sha256(source).digest()
+                outline = self._store.remember(
+                    ("outline", checksum), lambda: self._store.porter.outline(source)
+                )
+                self._files[real] = _File([], source, checksum, outline, [], set())
+        spellings = self._files[self._real_paths[key]].spellings
+        if path not in spellings:
+            spellings.append(path)
+        return is_new
+
+    def _resolve(self, includer: str, include: Include) -> list[str]:
+        spelling, is_angled, is_next, _ = include
+        if not spelling:
+            return []
+        folders = self._angled if is_angled else (os.path.dirname(includer), *self._quoted)
+        matches = self._matches(spelling, folders)
+        if is_next:
+            return [path for path in matches if self._key(path) != self._key(includer)]
+        return [path for path in [next(matches, "")] if path]
+
+    def _matches(self, spelling: str, folders: Iterable[str]) -> Iterator[str]:
+        return filter(self._is_file, (os.path.join(folder, spelling) for folder in folders))
+
+    def _is_file(self, path: str) -> bool:
+        if path not in self._exists:
+            self._exists[path] = os.path.isfile(self._command.absolute(path))
+        return self._exists[path]
+
+    def _key(self, path: str) -> str:
+        return os.path.normpath(self._command.absolute(path))
