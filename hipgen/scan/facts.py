@@ -10,7 +10,9 @@ from typing import NamedTuple
 from hipgen.cxx import lexer
 from hipgen.port import Translator
 from hipgen.port.ownership import own_names
+from hipgen.scan import cases, module_entries
 from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
+from hipgen.scan.definitions import Definition, linkage
 from hipgen.scan.device_runtime import uses_device_runtime
 from hipgen.scan.mentions import mentions
 from hipgen.scan.outline import outline, wrappers
@@ -22,14 +24,6 @@ Words = frozenset[bytes]
 Include = tuple[str, bool, int, str]  # spelling, in angle brackets, line, guard
 
 ARGUMENT = "*"
-_TEST_MACROS = frozenset(
-    {b"TEST", b"TEST_F", b"TEST_P", b"TYPED_TEST", b"TYPED_TEST_P"}
-    | {b"TEST_CASE", b"TEMPLATE_TEST_CASE", b"TEST_CASE_METHOD", b"SCENARIO"}
-    | {b"BOOST_AUTO_TEST_CASE", b"BOOST_FIXTURE_TEST_CASE"}
-)
-_TEST_CASE = re.compile(rb"[\n;{}][ \t]*(?:%s)\s*\(" % b"|".join(sorted(_TEST_MACROS)))
-_MODULE_MACROS = frozenset({b"PYBIND11_MODULE", b"NB_MODULE"})
-_MODULE_ENTRY = re.compile(r"PyInit_(?<!\SPyInit_)(\w+)")
 _FEW = 16
 _AS_A_PATH = sys.getfilesystemencoding(), sys.getfilesystemencodeerrors()
 _BENCHMARK_MAIN = b"BENCHMARK_MAIN"
@@ -40,7 +34,10 @@ _DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL
 _CHEVRONS = re.compile(rb"<\s*<\s*<")
 _LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")
 _MAIN = re.compile(rb"main\s*\(")
-_MODULE = re.compile(rb"\b(PYBIND11|NB)_MODULE\s*\(\s*(\w+)")
+_LOOKS_LIKE_CODE = re.compile(
+    rb'[;{}][ \t\r]*$|\)\s*\{|#\s*(?:include\s*[<"]|define|if|pragma)', re.MULTILINE
+)
+_BRACED_VARIABLE = re.compile(rb"\$\{\w+\}")
 _MACRO_NAME = re.compile(rb"\s*(\w+)(?:\(\s*(\w+)\s*\))?")
 _WITH_FILE = re.compile(rb"\s*(\w+)\s*\(\s*([\w/-]+\.[\w./+-]+)\s*\)")
 _EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__[^;(){}]{1,200};")
@@ -58,8 +55,7 @@ class Vocabulary:
             hip,
             translator.telling_words,
             reported,
-            _TEST_MACROS,
-            _MODULE_MACROS,
+            module_entries.MACROS,
             _DEVICE_WORDS,
             _DEVICE_VARIABLES,
         )
@@ -76,8 +72,12 @@ class Facts(NamedTuple):
     undefined_macros: Names = ()
     tested_macros: Names = ()
     main_guard: str | None = None  # None without a `main`
+    is_script: bool = False  # text with nothing of C's syntax, such as a makefile
     has_test_cases: bool = False
+    block_macros: Names = ()  # those that stand before a block at namespace scope, as a test case's does
+    macro_starts: Pairs = ()  # a macro that may make a test case, and one that its body uses
     python_module: tuple[str, str] | None = None  # binding library, module name
+    module_choices: bytes = b""  # where directives decide that name: those, with the names among them
     cuda_names: Names = ()
     maybe_cuda: bool = False
     hip_names: Names = ()
@@ -97,6 +97,12 @@ class Facts(NamedTuple):
     wrappers: tuple[tuple[str, Names], ...] = ()  # inline function -> the prototypes here that it calls
     mentions: bytes = b""
     maybe_mentions: bytes = b""
+    definitions: tuple[Definition, ...] = ()
+    runs_by_itself: bool = False  # it may register something, although nothing calls it
+    externs: Names = ()  # the variables that it declares
+    scoped_classes: Names = ()  # `namespace::Class`, without templates and those of unnamed namespaces
+    pasted: Names = ()  # the words beside a `##`
+    uses: bytes = b""  # a header's mentions, outside its declarations
 
 
 def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
@@ -124,6 +130,8 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     exports = _names(shape.exports)
     has_device_functions = bool(shape.device_functions) or b"__device__" in all_words
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
+    linked = linkage(shape, branches.pieces, defines, compiled=compiled)
+    python_module, module_choices = module_entries.find(code, body, sure_words, all_words, exports)
     return Facts(
         *_includes(source, branches),
         path_macros=path_macros,
@@ -131,8 +139,12 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         undefined_macros=_names([line.rest for line in undefines]),
         tested_macros=_names(tested),
         main_guard=_main_guard(branches) if shape.has_main else ALWAYS if adds_main else None,
-        has_test_cases=bool(_TEST_MACROS & all_words and _TEST_CASE.search(b"\n" + body)),
-        python_module=_python_module(body, sure_words, exports),
+        is_script=compiled and _is_script(code),
+        has_test_cases=not cases.MACROS.isdisjoint(linked.block_macros),
+        block_macros=_names(linked.block_macros),
+        macro_starts=tuple(cases.macro_starts(defines)),
+        python_module=python_module,
+        module_choices=module_choices,
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
         hip_names=_names(sure_words & vocabulary.hip),
@@ -157,6 +169,12 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         else tuple((name.decode(), _names(called)) for name, called in wrappers(shape)),
         mentions=sure,
         maybe_mentions=unsure,
+        definitions=tuple(linked.definitions),
+        runs_by_itself=linked.runs_by_itself,
+        externs=_names(linked.externs),
+        scoped_classes=_names(linked.classes),
+        pasted=_names(linked.pasted),
+        uses=linked.uses,
     )
 
 
@@ -209,12 +227,10 @@ def _used(prototypes: list[bytes], code: bytes) -> list[bytes]:
     return [name for name in functions if code.find(name) != code.rfind(name)]
 
 
-def _python_module(code: bytes, words: set[bytes], exports: Names) -> tuple[str, str] | None:
-    macro = _MODULE.search(code) if words & _MODULE_MACROS else None
-    if macro:
-        return "nanobind" if macro[1] == b"NB" else "pybind11", macro[2].decode()
-    entry = _MODULE_ENTRY.search(" ".join(exports))
-    return ("cpython", entry[1]) if entry else None
+def _is_script(code: bytes) -> bool:
+    if b";\n" in code and b"$" not in code:
+        return False
+    return bool(code.strip()) and not _LOOKS_LIKE_CODE.search(_BRACED_VARIABLE.sub(b"", code))
 
 
 def _main_guard(branches: Branches) -> str:

@@ -22,6 +22,9 @@ _NOT_EXPORTED = re.compile(rb"(?:static|inline|constexpr)\b|inline__|_INLINE|tem
 _ON_DEVICE = re.compile(rb"__device__|DEVICE\b|HD\b|CUDA_CALLABLE")
 _ENTRY_POINTS = (b"main", b"wmain", b"_tmain")
 
+# Text at namespace scope, its offset, and its namespace, which is None inside an unnamed one.
+Placed = tuple[bytes, int, bytes | None]
+
 
 @dataclass
 class Outline:
@@ -34,6 +37,8 @@ class Outline:
     class_bodies: dict[bytes, bytes] = field(default_factory=dict)
     device_functions: list[tuple[bytes, bytes]] = field(default_factory=list)  # specifiers, body
     spaces_before_parentheses: bool = False
+    statements: list[Placed] = field(default_factory=list)  # the runs of text between blocks
+    blocks: list[tuple[Placed, bytes, bytes]] = field(default_factory=list)  # head, function's name, body
 
 
 def outline(code: bytes, *, in_class: bool = False) -> Outline:
@@ -43,30 +48,41 @@ def outline(code: bytes, *, in_class: bool = False) -> Outline:
     named = position = 0
     unnamed = int(in_class)  # like an unnamed namespace, a class exports nothing that it defines
     statements: list[bytes] = []
-    while (opening := code.find(b"{", position)) >= 0:
-        *ended, lead = code[position:opening].split(b"}")
+    scope = None if unnamed else b""
+    while True:
+        opening = code.find(b"{", position)
+        *ended, lead = code[position : opening if opening >= 0 else None].split(b"}")
         for text in ended:
             statements.append(text.rpartition(b";")[0])
+            found.statements.append((text, position, scope))
+            position += len(text) + 1
             closed = namespaces.pop() if namespaces else None
             named -= bool(closed)
             unnamed -= closed == b""
-        before, _, head = lead.rpartition(b";")
-        statements.append(before)
+            scope = None if unnamed else b"::".join(filter(None, namespaces))
+        before, _, head = lead.rpartition(b";") if opening >= 0 else (lead, b"", b"")
+        if before:
+            statements.append(before)
+            found.statements.append((before, position, scope))
+        if opening < 0:
+            break
         head, position = head[-_LONGEST_HEAD:].strip(), opening + 1
         may_be_scope = not head.endswith(b")")
         if may_be_scope and (namespace := _NAMESPACE.search(head)):
             namespaces.append(None if namespace[1] is None else namespace[1].strip())
             named += bool(namespaces[-1])
             unnamed += namespaces[-1] == b""
+            found.statements.append((head[: namespace.start()].removesuffix(b"inline "), opening, scope))
+            scope = None if unnamed else b"::".join(filter(None, namespaces))
             continue
         end = lexer.block_end(code, position)
+        body, function = code[position:end], b""
         if may_be_scope:
-            _add_class(found, head, code[position:end])
+            _add_class(found, head, body)
         if end < len(code) and b"(" in head:
-            _add_function(found, head, code[position:end], bool(named), bool(unnamed))
+            function = _add_function(found, head, body, bool(named), bool(unnamed))
+        found.blocks.append(((head, opening, scope), function, body))
         position = end + 1
-    *ended, rest = code[position:].split(b"}")
-    statements += [*(text.rpartition(b";")[0] for text in ended), rest]
     found.prototypes = b" ".join(set(_PROTOTYPE_REVERSED.findall(b";".join(statements)[::-1])))[::-1].split()
     return found
 
@@ -94,14 +110,15 @@ def _add_class(found: Outline, head: bytes, body: bytes) -> None:
             found.class_bodies[b"".join(names.rstrip().removesuffix(b" final").split()[-1:])] = body
 
 
-def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, hidden: bool) -> None:
+def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, hidden: bool) -> bytes:
+    """Gives the function's name, or nothing if the block is no function."""
     specifiers, name = _split_at_name(head)
     if not name or (b"=" in specifiers and b"template" not in specifiers):
-        return
+        return b""
     found.spaces_before_parentheses |= head.startswith(b" ", len(specifiers) + len(name))
     if name in _ENTRY_POINTS:
         found.has_main |= not (in_namespace or hidden)
-        return
+        return name
     on_device = _ON_DEVICE.search(specifiers)
     if on_device or b"__global__" in specifiers:
         found.device_functions.append((specifiers, body))
@@ -113,6 +130,7 @@ def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, 
         found.inlines[name] = body
     else:
         (found.device_exports if on_device else found.exports).add(name)
+    return name
 
 
 def _split_at_name(head: bytes) -> tuple[bytes, bytes]:
@@ -126,7 +144,9 @@ def _split_at_name(head: bytes) -> tuple[bytes, bytes]:
         with_name = head[:parenthesis].rstrip()
         before = with_name.rstrip(_NAME_BYTES)
         name = with_name[len(before) :]
-        is_special = name.isupper() or name.startswith(b"__") or name in _NOT_A_FUNCTION
+        is_special = (
+            (name.isupper() and b"::" not in name) or name.startswith(b"__") or name in _NOT_A_FUNCTION
+        )
         if not name or is_special or before.count(b"(") != before.count(b")"):
             continue
         lead = before.rstrip()[-1:]
