@@ -19,7 +19,10 @@ REPOSITORY = Path(__file__).parent.parent
 ROCM_ROOT = Path(os.environ.get("ROCM_ROOT_DIR", "/var/tmp/rocm-root"))
 CUDA_WHEELS = Path("/var/tmp/cuda-wheels")
 HIP_NVIDIA = Path("/var/tmp/hip-nvidia")
+OLDEST_CMAKE = Path("/var/tmp/cmake-3.24/cmake/data/bin/cmake")
 IN_ROCM_ROOT = (str(REPOSITORY / "tools" / "rocm-root"),)
+ROCM_7_ROOT = Path(os.environ.get("ROCM_7_ROOT_DIR", "/var/tmp/rocm-7-root"))
+IN_ROCM_7_ROOT = (*IN_ROCM_ROOT, "--7.2")
 # The CMake and Ninja installed with hipgen come first, as in an activated environment.
 PATH = os.pathsep.join([cmake.CMAKE_BIN_DIR, ninja.BIN_DIR, os.environ["PATH"]])
 
@@ -35,6 +38,8 @@ TOOLCHAINS = {
     "cuda": Toolchain("nvcc", lambda: shutil.which("nvcc")),
     "rocm": Toolchain("the distribution's ROCm", lambda: shutil.which("hipcc")),
     "rocm_root": Toolchain("ROCm 6.4 (tools/rocm-root)", (ROCM_ROOT / "usr/bin/hipcc").exists),
+    "rocm_7_root": Toolchain("ROCm 7.2 (tools/rocm-root --7.2)", (ROCM_7_ROOT / "usr/bin/hipcc").exists),
+    "oldest_cmake": Toolchain("pip install --target /var/tmp/cmake-3.24 cmake==3.24.3", OLDEST_CMAKE.exists),
     "cuda_wheels": Toolchain("tools/fetch-toolchain cuda-wheels", (CUDA_WHEELS / ".complete").exists),
     "hip_nvidia": Toolchain("tools/fetch-toolchain hip-nvidia", (HIP_NVIDIA / ".complete").exists),
 }
@@ -75,7 +80,7 @@ def run(*command, cwd, status=0, prefix=(), env=None):
 
 
 def hipgen(*arguments, **options):
-    if options.get("prefix") == IN_ROCM_ROOT:
+    if options.get("prefix") in (IN_ROCM_ROOT, IN_ROCM_7_ROOT):
         # This Python may not exist in there, but its packages suit the one that does.
         packages = os.pathsep.join([str(REPOSITORY), sysconfig.get_path("purelib")])
         options["env"] = {"PYTHONPATH": packages, **options.get("env", {})}

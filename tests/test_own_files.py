@@ -21,6 +21,8 @@ def library(folder, *, with_records=True):
     # The first release had no folders of headers.
     for headers in () if with_records else list(folder.glob("hipified/*/include/hipgen/*/")):
         shutil.rmtree(headers)
+    for mark in () if with_records else list(folder.rglob(".gitattributes")):
+        mark.unlink()
     return folder
 
 
@@ -64,7 +66,7 @@ def test_a_mirror_that_is_no_longer_wanted_goes_and_copies_stay(tmp_path, with_r
         shutil.copy(copy.with_suffix(""), copy)
     before = contents(root / "backup")
     (root / "hipgen.toml").write_text("")
-    assert "Removed hipified/k.cu" in hipgen("configure", cwd=root).stdout
+    assert "hipified/k.cu," in hipgen("configure", cwd=root).stdout.partition("Removed ")[2]
     assert list(contents(root / "hipified")) == copies[:1]
     assert copies[1].exists()
     assert contents(root / "backup") == before

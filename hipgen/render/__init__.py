@@ -5,36 +5,37 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
 from hipgen.base import layout, stamps
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.architectures import resolve
-from hipgen.catalog.backends import BACKENDS
+from hipgen.catalog.backends import BACKENDS, GPU_BACKENDS
 from hipgen.catalog.presets import PRESETS
+from hipgen.compile.recipe import Recipe
 from hipgen.mirror import Mirror, Request
 from hipgen.plan.conditional_needs import conditional_needs
 from hipgen.plan.model import Target
 from hipgen.plan.modules import Module, place_modules
 from hipgen.plan.project import Project
 from hipgen.plan.usage import Usage
-from hipgen.port import ROCM_DEFINES
 from hipgen.render.calls import target_calls
+from hipgen.render.cmake_modules import features_of, modules_for
 from hipgen.render.cmake_syntax import call, pattern_as_regex
-from hipgen.render.library_calls import exclusion_calls, libraries_of, library_calls, probe_call
-from hipgen.render.top_files import TopFiles
+from hipgen.render.library_calls import exclusion_calls, library_calls, probe_call
+from hipgen.render.top_files import TopFiles, hand_written
 from hipgen.scan.includes import normal
 from hipgen.scan.naming import is_source
 from hipgen.settings.checks import NOT_IN_A_PATH
 
 _HEADER = f"# {stamps.PLACEHOLDER}. Do not edit.\n"
 _C_HEADER = f"/* {stamps.PLACEHOLDER}. Do not edit. */\n"
-_MODULES = TEMPLATES / "cmake"
-# Only the projects that use these get them.
-_LAZY_FILES = ("HipgenLazy.cmake", "lazy_loader.inc", "lazy_stubs.inc")
-_PYTHON_FILES = ("HipgenPython.cmake", "HipgenPythonSearch.cmake")
+_EVERY_CMAKE_KNOWS = 17  # the C++ standard
+_ATTRIBUTES = (
+    "# Code review on GitHub and GitLab collapses these files.\n* linguist-generated gitlab-generated\n"
+)
 
 
 def render(project: Project, top: TopFiles) -> dict[str, bytes]:
@@ -49,20 +50,18 @@ def render(project: Project, top: TopFiles) -> dict[str, bytes]:
         keep_trailing_newline=True,
     )
     included = {edge.spelling for edges in project.scan.tree.outside_includes.values() for edge in edges}
+    features = features_of(project, included, has_own_cmake=top.lists_path is None)
+    values = _project(project, included, has_gpu="gpu" in features)
     texts = {
-        layout.PROJECT_FILE: templates.get_template("Project.cmake.j2").render(_project(project, included)),
+        layout.PROJECT_FILE: templates.get_template("Project.cmake.j2").render(values),
         f"{layout.GENERATED}/Sources.txt": _known_sources(project),
     }
     if top.lists_path:
         include = layout.PROJECT_FILE if top.lists_path == layout.CMAKE_LISTS else "Project.cmake"
         lists = templates.get_template("CMakeLists.txt.j2")
         texts[top.lists_path] = lists.render(name=project.settings.name, include=include)
-    unused = set(_unused_modules(project, included))
-    for module in sorted(_MODULES.rglob("*")):
-        if module.suffix in (".cmake", ".inc") and module.name not in unused:
-            texts[f"{layout.MODULES}/{module.relative_to(_MODULES).as_posix()}"] = module.read_text(
-                encoding="utf-8"
-            )
+    texts |= _attributes(project, layout.GENERATED)
+    texts |= {f"{layout.MODULES}/{path}": text for path, text in modules_for(features).items()}
     texts = {path: (_C_HEADER if path.endswith(".inc") else _HEADER) + text for path, text in texts.items()}
     texts[top.presets_path] = _presets(top.presets_path)
     return {path: stamps.sign(text.encode()) for path, text in texts.items()}
@@ -79,23 +78,20 @@ def shipped_mirror(project: Project) -> dict[str, bytes]:
         for path in mirror.paths
     )
     files[layout.SHIPPED_MARK] = stamps.sign(os.fsencode(_HEADER + originals))
-    return {f"{normal(project.settings.rocm.mirror)}/{path}": content for path, content in files.items()}
+    folder = normal(project.settings.rocm.mirror)
+    marks = {
+        path: stamps.sign((_HEADER + text).encode()) for path, text in _attributes(project, folder).items()
+    }
+    return {f"{folder}/{path}": content for path, content in files.items()} | marks
 
 
-def _unused_modules(project: Project, included: Collection[str]) -> Iterator[str]:
-    plan, catalog = project.plan, project.catalog
-    libraries = [
-        library for backend in BACKENDS for library in libraries_of(plan, backend, catalog, included)
-    ]
-    is_queried = any(library.query_header in included for library in catalog.records.values())
-    if not is_queried and not any(library.link == "lazy" or library.driver for library in libraries):
-        yield from _LAZY_FILES
-    has_modules = any(target.type == "module" for target in plan.targets)
-    if not has_modules and not any(library.python for library in libraries):
-        yield from _PYTHON_FILES
+def _attributes(project: Project, folder: str) -> dict[str, str]:
+    """Marks a folder as generated, unless the user has a file of attributes there."""
+    path = f"{folder}/.gitattributes"
+    return {} if hand_written(project.watch, path) is not None else {path: _ATTRIBUTES}
 
 
-def _project(project: Project, included: Collection[str]) -> dict[str, Any]:
+def _project(project: Project, included: Collection[str], *, has_gpu: bool) -> dict[str, Any]:
     settings, plan = project.settings, project.plan
     modules = place_modules(plan.targets, project.scan, project.config)
     usage = cache(lambda: Usage(project.scan.tree, project.catalog))
@@ -108,12 +104,8 @@ def _project(project: Project, included: Collection[str]) -> dict[str, Any]:
     about = {
         "VERSION": settings.version,
         "SHIPPED_MIRROR": settings.rocm.mirror and f"./{normal(settings.rocm.mirror)}",
-        "TRANSLATION_DEFINES": [*ROCM_DEFINES, *(["USE_ROCM=1"] if project.scan.uses_torch else [])],
+        **(Recipe.of(torch=project.scan.uses_torch).as_cmake_arguments() if has_gpu else {}),
         "EXCLUDED": [pattern_as_regex(line) for line in settings.exclude if not line.startswith("!")],
-    }
-    architectures = {
-        "CUDA_ARCHITECTURES": [resolve(name).name for name in settings.cuda.architectures],
-        "ROCM_ARCHITECTURES": [resolve(name).name for name in settings.rocm.architectures],
     }
     backends = []
     for backend in BACKENDS:
@@ -136,9 +128,20 @@ def _project(project: Project, included: Collection[str]) -> dict[str, Any]:
         "project": call("hipgen_project", [settings.name], about),
         "has_c": any(source.path.endswith(".c") for target in plan.targets for source in target.sources),
         "prepare_wheel": modules and _prepare_wheel(plan.on("cpu"), modules),
-        "enable_backends": call("hipgen_enable_backends", [], architectures),
+        "enable_backends": _enable_backends(project) if has_gpu else "hipgen_disable_backends()",
         "backends": backends,
     }
+
+
+def _enable_backends(project: Project) -> str:
+    arguments: dict[str, str | list[str]] = {}
+    for backend in GPU_BACKENDS:
+        names = project.settings.gpu(backend).architectures
+        on_device = (each for each in project.plan.on(backend) if any(file.device for file in each.sources))
+        standard = max((target.standard for target in on_device), default=0)
+        arguments[f"{backend.upper()}_ARCHITECTURES"] = [resolve(name).name for name in names]
+        arguments[f"{backend.upper()}_STANDARD"] = str(standard) if standard > _EVERY_CMAKE_KNOWS else ""
+    return call("hipgen_enable_backends", [], arguments)
 
 
 def _prepare_wheel(on_cpu: list[Target], modules: Mapping[str, Module]) -> str:

@@ -52,15 +52,17 @@ class TopFiles(NamedTuple):
 
 
 def inspect_top_files(watch: Watch) -> TopFiles:
-    def hand_written(name: str) -> bytes | None:
-        path = Path(watch.root, name)
-        if not os.path.lexists(path):
-            return None
-        before = signature(str(path))
-        content = path.read_bytes() if path.is_file() else b""
-        if stamps.read(content) and not path.is_symlink():
-            return None
-        watch.reliable &= watch.file(name) == before
-        return content
+    return TopFiles(hand_written(watch, layout.CMAKE_LISTS), hand_written(watch, layout.CMAKE_PRESETS))
 
-    return TopFiles(hand_written(layout.CMAKE_LISTS), hand_written(layout.CMAKE_PRESETS))
+
+def hand_written(watch: Watch, name: str) -> bytes | None:
+    """The content of the user's file of this name. None if there is no file, or hipgen wrote it."""
+    path = Path(watch.root, name)
+    if not os.path.lexists(path):
+        return None
+    before = signature(str(path))
+    content = path.read_bytes() if path.is_file() else b""
+    if stamps.read(content) and not path.is_symlink():
+        return None
+    watch.reliable &= watch.file(name) == before
+    return content

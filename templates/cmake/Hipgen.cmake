@@ -1,9 +1,14 @@
-# The entry to hipgen's modules.
+# The entry to hipgen's modules. A project has only the modules that it needs.
 #
 # hipgen_project(name [VERSION version] [SHIPPED_MIRROR folder] [TRANSLATION_DEFINES define...]
+#                [HIP_AMD_FLAGS flag...] [HIP_NVIDIA_FLAGS flag...] [PER_THREAD_STREAM macro flag...]
 #                [EXCLUDED regex...])
 #
 #   Starts a project whose top folder is two above the calling file.
+#
+# hipgen_disable_backends()
+#
+#   Takes the place of hipgen_enable_backends() in a project without GPU code.
 #
 # hipgen_finish_project()
 #
@@ -19,8 +24,11 @@ include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenTests.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/rocm/HipgenMirror.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenInstall.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenPackage.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenLauncher.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/project/HipgenNewSources.cmake")
+
+option(HIPGEN_KEEP_GOING "Build what can be built when a library is missing" OFF)
 
 # A macro, because enable_language() and enable_testing() must run at file scope.
 macro(hipgen_project name)
@@ -38,11 +46,12 @@ macro(hipgen_project name)
 endmacro()
 
 function(_hipgen_start_project name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;SHIPPED_MIRROR" "TRANSLATION_DEFINES;EXCLUDED")
+  set(lists TRANSLATION_DEFINES HIP_AMD_FLAGS HIP_NVIDIA_FLAGS PER_THREAD_STREAM EXCLUDED)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "VERSION;SHIPPED_MIRROR" "${lists}")
   get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
   set(HIPGEN_PROJECT "${name}" PARENT_SCOPE)
   set(HIPGEN_ROOT "${root}" PARENT_SCOPE)
-  foreach(keyword IN ITEMS VERSION SHIPPED_MIRROR TRANSLATION_DEFINES EXCLUDED)
+  foreach(keyword IN LISTS lists ITEMS VERSION SHIPPED_MIRROR)
     set(_hipgen_project_${keyword} "${arg_${keyword}}" PARENT_SCOPE)
   endforeach()
 endfunction()
@@ -57,14 +66,24 @@ function(_hipgen_get list variable)
   set(${variable} "${values}" PARENT_SCOPE)
 endfunction()
 
+function(hipgen_disable_backends)
+  foreach(backend IN ITEMS CUDA ROCM)
+    set(HIPGEN_WITH_${backend} FALSE PARENT_SCOPE)
+    set(HIPGEN_${backend}_REASON "the project has no GPU code" PARENT_SCOPE)
+    if(USE_${backend} AND NOT USE_${backend} MATCHES "^[Aa]" AND CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+      message(WARNING "USE_${backend} is on, but the project has no GPU code, so only CPU targets are built.")
+    endif()
+  endforeach()
+endfunction()
+
 function(hipgen_finish_project)
   _hipgen_use_launcher()
-  _hipgen_report_missing_libraries()
-  if(COMMAND _hipgen_finish_modules)
-    _hipgen_finish_modules()
-  endif()
-  _hipgen_add_translate_step()
-  _hipgen_install_package()
+  foreach(step IN ITEMS
+      _hipgen_report_missing_libraries _hipgen_finish_modules _hipgen_add_translate_step _hipgen_install_package)
+    if(COMMAND ${step})
+      cmake_language(CALL ${step})
+    endif()
+  endforeach()
   _hipgen_watch_for_new_sources()
   _hipgen_print_summary()
 endfunction()

@@ -1,6 +1,7 @@
 """GPU tests where there is no GPU, and where there is one."""
 
 import pytest
+from support import OLDEST_CMAKE
 
 PROJECT = """
 hipgen_find_runtime({backend})
@@ -61,3 +62,22 @@ def test_a_projects_own_ctest_settings_are_kept(scratch):
     scratch.write(PROJECT.format(backend="cuda"), {"echo.cpp": ECHO, "build/CTestCustom.cmake": "# mine\n"})
     scratch.configure()
     assert (scratch.build / "CTestCustom.cmake").read_text() == "# mine\n"
+
+
+@pytest.mark.rocm
+@pytest.mark.parametrize(
+    "cmake", ["cmake", pytest.param(OLDEST_CMAKE, marks=pytest.mark.oldest_cmake)], ids=["new", "old"]
+)
+def test_a_launcher_runs_the_tests_and_the_check_where_the_gpu_is(scratch, script, cmake):
+    """Like srun, this launcher has a GPU that the machine with CTest lacks."""
+    scratch.write(PROJECT.format(backend="rocm"), {"echo.cpp": ECHO, "one_gpu.cpp": ONE_GPU})
+    library = scratch.root.parent / "one_gpu.so"
+    scratch.run("c++", "-shared", "-fPIC", scratch.root / "one_gpu.cpp", "-o", library)
+    launcher = script(
+        scratch.root / "launch", f'echo "launched with $1"; shift; LD_PRELOAD={library} exec "$@"'
+    )
+    scratch.configure(f"-DCMAKE_TEST_LAUNCHER={launcher};--gpus=1", cmake=cmake)
+    scratch.run("ninja", "-C", scratch.build, "-j1", "echo")
+    output = ctest(scratch, "--verbose", status=8)
+    assert output.count("launched with --gpus=1") == 2
+    assert "[two words]" in output and "No usable" not in output

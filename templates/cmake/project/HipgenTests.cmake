@@ -2,10 +2,16 @@
 #
 #   Adds a test, labelled with its backend. Where there is no GPU to run it on, CTest reports a GPU test
 #   as skipped. HIPGEN_REQUIRE_GPU, as an option or in CTest's environment, makes that a failure.
+#
+#   CMAKE_TEST_LAUNCHER, a list such as "srun;--gpus=1", stands before every test, and before the check
+#   for a GPU. CMake knows that variable since 3.29; here it also works with the versions before.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
+include("${CMAKE_CURRENT_LIST_DIR}/../toolchains/HipgenDeviceCheck.cmake")
+
+set(CMAKE_TEST_LAUNCHER "$ENV{CMAKE_TEST_LAUNCHER}" CACHE STRING "A command that runs each test, such as srun")
 option(HIPGEN_REQUIRE_GPU "Fail GPU tests where there is no GPU, instead of skipping them" OFF)
 
 function(hipgen_add_test)
@@ -15,14 +21,16 @@ function(hipgen_add_test)
   endif()
 
   if(arg_BACKEND STREQUAL "cpu")
-    add_test(NAME "${arg_NAME}" COMMAND ${arg_TARGET} ${arg_ARGS} WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}")
+    _hipgen_test_command(command ${arg_TARGET})
+    add_test(NAME "${arg_NAME}" COMMAND ${command} ${arg_ARGS} WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}")
   else()
     set(check hipgen_device_check_${arg_BACKEND})
     if(NOT TARGET ${check})
       _hipgen_add_device_check(${check} ${arg_BACKEND})
     endif()
     add_dependencies(${arg_TARGET} ${check})
-    add_test(NAME "${arg_NAME}" COMMAND ${check} "$<TARGET_FILE:${arg_TARGET}>" ${arg_ARGS}
+    _hipgen_test_command(command ${check})
+    add_test(NAME "${arg_NAME}" COMMAND ${command} "$<TARGET_FILE:${arg_TARGET}>" ${arg_ARGS}
       WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}")
     set_property(TEST "${arg_NAME}" PROPERTY SKIP_RETURN_CODE 77)
     if(HIPGEN_REQUIRE_GPU)
@@ -32,104 +40,10 @@ function(hipgen_add_test)
   set_property(TEST "${arg_NAME}" PROPERTY LABELS ${arg_BACKEND})
 endfunction()
 
-# The program that stands before each GPU test. It asks when the test runs, not when it is built,
-# since the two often happen on different machines.
-function(_hipgen_add_device_check target backend)
-  set(folder "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-device-check")
-  file(CONFIGURE OUTPUT "${folder}/device_check.cpp" @ONLY CONTENT [[
-// Runs the command that it is given if there is a GPU. With no command, it only says why there is none.
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <initializer_list>
-#include <string>
-#ifdef _WIN32
-#include <process.h>
-#else
-#include <unistd.h>
-#endif
-
-#ifdef __HIP_PLATFORM_AMD__
-#include <hip/hip_runtime_api.h>
-static const char* const vendor = "AMD";
-static const char* why_no_device() {
-  int count = 0;
-  const hipError_t status = hipGetDeviceCount(&count);
-  return status != hipSuccess ? hipGetErrorString(status) : count == 0 ? "no device" : nullptr;
-}
-#else
-#include <cuda_runtime_api.h>
-static const char* const vendor = "NVIDIA";
-static const char* why_no_device() {
-  int driver = 0, count = 0;
-  if (cudaDriverGetVersion(&driver) == cudaSuccess && driver == 0) return "no driver is installed";
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  return status != cudaSuccess ? cudaGetErrorString(status) : count == 0 ? "no device" : nullptr;
-}
-#endif
-
-static bool gpu_is_required() {
-  const char* value = std::getenv("HIPGEN_REQUIRE_GPU");
-  if (value == nullptr) return false;
-  for (const char* off : {"", "0", "OFF", "off", "FALSE", "false", "NO", "no"}) {
-    if (std::strcmp(value, off) == 0) return false;
-  }
-  return true;
-}
-
-static int run(char** command) {
-#ifdef _WIN32
-  const std::string program = command[0];
-  for (char** word = command; *word != nullptr; ++word) {
-    *word = _strdup(('"' + std::string(*word) + '"').c_str());  // _spawnv only joins the words
-  }
-  return static_cast<int>(_spawnv(_P_WAIT, program.c_str(), command));
-#else
-  execv(command[0], command);
-  std::perror(command[0]);
-  return 1;
-#endif
-}
-
-int main(int argc, char** argv) {
-  const char* reason = why_no_device();
-  if (reason == nullptr) return argc > 1 ? run(argv + 1) : 0;
-  if (argc == 1) {
-    std::printf("\nNo usable %s GPU (%s): its tests cannot run here.\n", vendor, reason);
-    return 0;
-  }
-  const bool required = gpu_is_required();
-  std::printf("%s: no usable %s GPU (%s)\n", required ? "Failed, as HIPGEN_REQUIRE_GPU is set" : "Skipped",
-              vendor, reason);
-  return required ? 1 : 77;
-}
-]])
-  add_executable(${target} "${folder}/device_check.cpp")
-  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${folder}>")
-  if(backend STREQUAL "cuda")
-    target_link_libraries(${target} PRIVATE hipgen::cudart)
-  else()
-    target_link_libraries(${target} PRIVATE hipgen::hip)
+function(_hipgen_test_command variable target)
+  set(command ${target})
+  if(CMAKE_TEST_LAUNCHER AND CMAKE_VERSION VERSION_LESS 3.29)
+    set(command ${CMAKE_TEST_LAUNCHER} ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:${target}>")
   endif()
-  _hipgen_explain_skips("${folder}/${target}${CMAKE_EXECUTABLE_SUFFIX}")
-endfunction()
-
-# CTest hides the output of a skipped test, so the check runs once more after the last test. CTestCustom.cmake
-# belongs to the top-level project, and is left alone if that has written its own.
-function(_hipgen_explain_skips check)
-  set(file "${CMAKE_BINARY_DIR}/CTestCustom.cmake")
-  set(text "# Written by HipgenTests.cmake\n")
-  if(EXISTS "${file}")
-    file(READ "${file}" existing)
-    if(NOT existing MATCHES "^${text}")
-      return()
-    endif()
-  endif()
-  set_property(GLOBAL APPEND PROPERTY HIPGEN_DEVICE_CHECKS "${check}")
-  get_property(checks GLOBAL PROPERTY HIPGEN_DEVICE_CHECKS)
-  foreach(program IN LISTS checks)
-    string(APPEND text "if(EXISTS [==[${program}]==])\n"
-      "  list(APPEND CTEST_CUSTOM_POST_TEST [==[\"${program}\"]==])\nendif()\n")
-  endforeach()
-  file(WRITE "${file}" "${text}")
+  set(${variable} "${command}" PARENT_SCOPE)
 endfunction()

@@ -3,7 +3,10 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
-# Unless Python_EXECUTABLE names one, it takes the Python of the first environment that has `package`.
+include("${CMAKE_CURRENT_LIST_DIR}/../toolchains/HipgenDiscovery.cmake")
+
+# Unless Python_EXECUTABLE names one, it takes the Python of the first environment that has `package`,
+# or else the first on PATH that has it.
 # A macro, because nanobind's CMake package reads the variables that FindPython sets.
 macro(_hipgen_find_python package)
   if(NOT Python_EXECUTABLE AND NOT Python_ROOT_DIR)
@@ -33,6 +36,22 @@ function(_hipgen_choose_python package)
       _hipgen_python_include_dir(folder "${python}" ${package})
     endif()
     if(python AND (folder OR NOT package))
+      set(Python_EXECUTABLE "${python}" CACHE FILEPATH "The Python that modules are built for" FORCE)
+      return()
+    endif()
+  endforeach()
+
+  set(folders "")
+  if(package AND NOT SKBUILD)
+    _hipgen_append_from_environment(folders PATH)
+  endif()
+  foreach(place IN LISTS folders)
+    _hipgen_first_existing(python "${place}/python3" "${place}/python.exe")
+    if(python)
+      _hipgen_python_include_dir(folder "${python}" ${package})
+    endif()
+    if(python AND folder)
+      message(STATUS "Building for ${python}, which has ${package}; Python_EXECUTABLE chooses another Python")
       set(Python_EXECUTABLE "${python}" CACHE FILEPATH "The Python that modules are built for" FORCE)
       return()
     endif()

@@ -1,10 +1,13 @@
 # Finds the GPU toolchains and enables CMake's CUDA and HIP languages. `hipgen doctor` runs this module too.
 #
-# hipgen_enable_backends([CUDA_ARCHITECTURES name...] [ROCM_ARCHITECTURES name...])
+# hipgen_enable_backends([CUDA_ARCHITECTURES name...] [ROCM_ARCHITECTURES name...]
+#                        [CUDA_STANDARD year] [ROCM_STANDARD year])
 #
 #   Call it at file scope, after project(). The lists apply unless CMAKE_CUDA_ARCHITECTURES or
-#   CMAKE_HIP_ARCHITECTURES is set. USE_CUDA and USE_ROCM are AUTO (on if the toolchain works), ON (stop
-#   if it does not) or OFF. With <B> for CUDA and ROCM, it sets:
+#   CMAKE_HIP_ARCHITECTURES is set. A standard is the highest that the backend's device code needs.
+#
+#   USE_CUDA and USE_ROCM are AUTO (on if the toolchain works), ON (stop if it does not) or OFF.
+#   With <B> for CUDA and ROCM, it sets:
 #
 #     HIPGEN_WITH_<B>                       whether the backend is built
 #     HIPGEN_<B>_REASON, HIPGEN_<B>_REMEDY  why not, and what mends it
@@ -27,6 +30,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/HipgenArchitectures.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../cuda/HipgenCuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../cuda/HipgenCudaRuntime.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../cuda/HipgenNvcc.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../cuda/HipgenNvccSettings.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../rocm/HipgenRocm.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../rocm/HipgenClang.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../rocm/HipgenHipNvidia.cmake")
@@ -34,7 +38,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/../rocm/HipgenHipRdc.cmake")
 
 # A macro, because enable_language() must run at file scope.
 macro(hipgen_enable_backends)
-  cmake_parse_arguments(_hipgen_default "" "" "CUDA_ARCHITECTURES;ROCM_ARCHITECTURES" ${ARGN})
+  cmake_parse_arguments(_hipgen_default "" "CUDA_STANDARD;ROCM_STANDARD"
+    "CUDA_ARCHITECTURES;ROCM_ARCHITECTURES" ${ARGN})
   _hipgen_try_backends()
   # GNU ld lists its inputs without quoting, so with these in a path every build would link again.
   if(CMAKE_BINARY_DIR MATCHES "[ #$]" AND NOT DEFINED CMAKE_LINK_DEPENDS_USE_LINKER)
@@ -87,10 +92,12 @@ endfunction()
 
 macro(_hipgen_try_backends)
   _hipgen_choose_hip_platform()
-  _hipgen_try_backend(CUDA _hipgen_find_nvcc _hipgen_find_cuda_runtime _hipgen_check_nvcc)
+  _hipgen_try_backend(CUDA _hipgen_find_nvcc _hipgen_find_cuda_runtime _hipgen_check_nvcc
+    _hipgen_check_nvcc_settings)
   if(HIPGEN_HIP_PLATFORM STREQUAL "nvidia")
     _hipgen_try_backend(ROCM
-      _hipgen_find_hip_headers _hipgen_find_nvcc _hipgen_find_cuda_runtime _hipgen_check_hip_nvidia)
+      _hipgen_find_hip_headers _hipgen_find_nvcc _hipgen_find_cuda_runtime _hipgen_check_hip_nvidia
+      _hipgen_check_nvcc_settings)
   else()
     _hipgen_try_backend(ROCM _hipgen_find_rocm _hipgen_find_clang _hipgen_check_clang)
   endif()

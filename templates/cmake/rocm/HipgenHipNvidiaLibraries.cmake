@@ -1,0 +1,27 @@
+# On HIP's NVIDIA platform, a ROCm library is missing or has one of NVIDIA's in its place.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.24)
+
+# Changes the parsed arguments of hipgen_find_library().
+function(_hipgen_adapt_to_nvidia key)
+  set_property(GLOBAL PROPERTY _HIPGEN_LIBRARY_${key}_AMD_ONLY ${arg_AMD_ONLY})
+  if(arg_AMD_ONLY)
+    set(arg_UNAVAILABLE TRUE PARENT_SCOPE)
+    set(arg_REMEDY "it is for AMD GPUs alone, so use the rocm preset, or make it optional" PARENT_SCOPE)
+  elseif(arg_NVIDIA_HEADER)
+    set(arg_HEADER "${arg_NVIDIA_HEADER}" PARENT_SCOPE)
+    set(arg_FILES "${arg_NVIDIA_FILES}" PARENT_SCOPE)
+    set(arg_PREFIXES "" PARENT_SCOPE)
+    set(arg_REMEDY "install the part of the CUDA toolkit that has ${arg_NVIDIA_HEADER}" PARENT_SCOPE)
+  elseif(arg_FILES MATCHES "^hip")
+    set(arg_REMEDY "build ${arg_TITLE} for its NVIDIA platform, and add it to CMAKE_PREFIX_PATH" PARENT_SCOPE)
+  endif()
+  foreach(requirement IN LISTS arg_REQUIRES)
+    get_property(is_amd_only GLOBAL PROPERTY _HIPGEN_LIBRARY_${requirement}_AMD_ONLY)
+    if(is_amd_only)
+      list(REMOVE_ITEM arg_REQUIRES ${requirement})
+    endif()
+  endforeach()
+  set(arg_REQUIRES "${arg_REQUIRES}" PARENT_SCOPE)
+endfunction()
