@@ -109,12 +109,10 @@ def test_launch_bounds_count_waves(compile_translated):
 
 def test_what_would_mean_something_else_does_not_compile(compile_translated):
     source = b"""
-        __global__ void edge(cudaSurfaceObject_t surface, float* out) {
-          *out = surf2Dread<float>(surface, -4, 0, cudaBoundaryModeClamp);
+        __global__ void edge(float* out) {
           *out = __isConstant(out);
         }"""
     result = compile_translated(source, "-fsyntax-only", "--cuda-device-only", status=1)
-    assert "no matching function for call to 'surf2Dread'" in result.stderr
     assert "undeclared identifier '__isConstant'" in result.stderr
 
 

@@ -14,6 +14,7 @@
 #define hipPitchedPtr cudaPitchedPtr
 #define hipPos cudaPos
 #define hipResourceDesc cudaResourceDesc
+#define hipResourceViewDesc cudaResourceViewDesc
 #define hipTextureDesc cudaTextureDesc
 
 #ifdef __cplusplus

@@ -166,10 +166,6 @@ HIPGEN_FALLBACK inline hipError_t hipMemAdvise(const void* memory, size_t size, 
 
 // CUDA 13's forms with a further argument, where that is null.
 
-HIPGEN_OVERLOAD hipCtxCreate(hipCtx_t* context, hipgen::null, unsigned flags, T device, None...) {
-  return hipCtxCreate(context, flags, device);
-}
-
 #define HIPGEN_WITHOUT_EDGE_DATA(name)                                                        \
   template <class Nodes, class Count>                                                         \
   inline hipError_t name(hipGraph_t graph, Nodes from, Nodes to, hipgen::null, Count count) { \

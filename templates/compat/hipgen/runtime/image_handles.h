@@ -1,0 +1,8 @@
+/* Texture and surface objects are one integer type in CUDA, and two pointer types in HIP. Translated
+   code keeps the integer. This header includes nothing, since a host file may only store handles. */
+#ifndef HIPGEN_IMAGE_HANDLES_H
+#define HIPGEN_IMAGE_HANDLES_H
+
+typedef unsigned long long hipgen_image_handle;
+
+#endif
