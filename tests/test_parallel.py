@@ -4,19 +4,19 @@ import signal
 import pytest
 
 from hipgen.base.errors import InputError
-from hipgen.base.parallel import aside
+from hipgen.base.parallel import in_other_process
 
 
-def test_work_done_aside_gives_its_result():
-    assert aside(lambda: list(range(100_000)), [lambda: None]) == list(range(100_000))
+def test_work_in_another_process_gives_its_result():
+    assert in_other_process(lambda: list(range(100_000)), [lambda: None]) == list(range(100_000))
 
 
-def test_an_error_of_work_done_aside_is_raised_as_it_is():
+def test_an_error_of_work_in_another_process_is_raised_as_it_is():
     def refuse():
         raise InputError("too many", code="too-many-files", path="a")
 
     with pytest.raises(InputError) as raised:
-        aside(refuse, [])
+        in_other_process(refuse, [])
     assert raised.value.diagnostic.path == "a"
 
 
@@ -28,4 +28,4 @@ def test_work_is_done_again_when_its_process_is_killed():
             os.kill(os.getpid(), signal.SIGKILL)
         return "done"
 
-    assert aside(survive_only_here, []) == "done"
+    assert in_other_process(survive_only_here, []) == "done"

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 CONFIG = "hipgen.toml"
 PYPROJECT = "pyproject.toml"
+HIPIFY_TORCH_MAPPINGS = ("custom_hipify_mapping.json", "custom_hipify_mappings.json")
 
 GENERATED = "cmake/hipgen"
 PROJECT_FILE = f"{GENERATED}/Project.cmake"
+SOURCE_LIST = f"{GENERATED}/Sources.txt"
 MODULES = f"{GENERATED}/modules"
 CMAKE_LISTS = "CMakeLists.txt"
 CMAKE_PRESETS = "CMakePresets.json"

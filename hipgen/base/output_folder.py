@@ -43,9 +43,9 @@ class OutputFolder:
 
     def written(self) -> list[str]:
         """What an earlier run put here. Refuses a folder that another project writes to."""
-        if self._stored is None:
+        if self._stored is None and not self._is_link_to_other_project:
             return list(self._written_without_record())
-        if self._stored["project"] != self._place["project"]:
+        if self._stored is None or not self.is_recorded_as_ours:
             raise InputError(
                 "another project's hipgen wrote this folder, so nothing was written",
                 code="foreign-file",
@@ -54,6 +54,22 @@ class OutputFolder:
             )
         listed = set(self._stored["files"])
         return [self.record_path, *(path for path in self.present if path in listed)]
+
+    def refuse_links(self, files: Iterable[str]) -> None:
+        """A link inside the folder could lead to the files of another output folder."""
+        real = self.path.resolve()
+        for folder in sorted({os.path.dirname(path) for path in files}):
+            if (real / folder).resolve() != real / folder:
+                raise InputError(
+                    "a link on the way to this folder leads elsewhere, so nothing was written",
+                    code="escapes-tree",
+                    remedy="remove the link",
+                    path=os.path.relpath(self.path / folder, self.root),
+                )
+
+    @property
+    def is_recorded_as_ours(self) -> bool:
+        return self._stored is not None and self._stored["project"] == self._place["project"]
 
     def was_written_here(self) -> bool:
         """False for another project's folder, for a copy of this project's, and behind a link."""
@@ -69,6 +85,11 @@ class OutputFolder:
     @cached_property
     def present(self) -> list[str]:
         return list(files_below(self.path, ""))
+
+    @property
+    def _is_link_to_other_project(self) -> bool:
+        real = self.path.resolve()
+        return real != self.path and real.match(layout.GENERATED) and (real / "Project.cmake").exists()
 
     @cached_property
     def _place(self) -> dict[str, str]:

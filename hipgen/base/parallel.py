@@ -10,6 +10,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from hipgen.base.errors import InputError
+
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
@@ -23,7 +25,7 @@ _MOST_PROCESSES = 8
 _QUIET_SECONDS = 0.3
 
 _inherited: Callable[[Any], Any]  # by forked workers, so that only items and results are pickled
-_has_assistant = False
+_has_background_worker = False
 
 
 def map_files(label: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
@@ -44,24 +46,24 @@ def each_file(
 
 
 @contextmanager
-def assistant(context: object, files: int) -> Iterator[Start]:
+def background_worker(context: object, files: int) -> Iterator[Start]:
     """Gives `start(work, *arguments)`, which gives the function that waits for `work(context, *arguments)`.
 
     The work is done in order, in one other process. For a few files, it is done only when waited for.
     """
-    global _has_assistant
+    global _has_background_worker
     if _processes_for(files) < 2:
         yield lambda work, *arguments: lambda: work(context, *arguments)
         return
-    _has_assistant = True
+    _has_background_worker = True
     try:
         with _pool(1, lambda task: task[0](context, *task[1])) as pool:
             yield lambda work, *arguments: pool.submit(_work, (work, arguments)).result
     finally:
-        _has_assistant = False
+        _has_background_worker = False
 
 
-def aside(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]]) -> Result:
+def in_other_process(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]]) -> Result:
     """`work` in another process. Until it is done, this one takes steps that would be due later anyway."""
     if _cores() < 2:
         return work()
@@ -102,13 +104,17 @@ def aside(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]])
 @contextmanager
 def _pool(processes: int, work: Callable[[Any], Any]) -> Iterator[Executor]:
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     pool = ProcessPoolExecutor(
         processes, multiprocessing.get_context("fork"), _start_worker, (os.getpid(), work)
     )
     try:
         yield pool
+    except BrokenExecutor:
+        message = "one of hipgen's processes was killed, most likely for lack of memory"
+        remedy = "free some memory and run again; 'taskset -c 0 hipgen ...' uses a single process"
+        raise InputError(message, code="out-of-memory", remedy=remedy) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -119,8 +125,10 @@ def _processes_for(files: int) -> int:
 
 def _cores() -> int:
     """Only Linux has this call, and only there is forking without exec safe."""
-    # Beside an assistant, a second fork would copy its threads' locks in any state.
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") and not _has_assistant else 1
+    # Beside a background worker, a second fork would copy its threads' locks in any state.
+    return (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") and not _has_background_worker else 1
+    )
 
 
 def _work(item: Any) -> Any:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from importlib import import_module
 
 from hipgen.base.diagnostics import Diagnostic, emit
 from hipgen.base.errors import InputError
+from hipgen.cli import streams
 from hipgen.cli.arguments import parser
 
 WRONG_INPUT, BUG, INTERRUPTED = 2, 3, 130
@@ -24,25 +24,30 @@ _REMEDIES = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    arguments = parser().parse_args(argv)
+    streams.prepare()
     # A run makes millions of small objects and next to no cycles, so the collector would only cost time.
     gc.disable()
     try:
+        _refuse_deleted_folder()
+        arguments = parser().parse_args(argv)
         status: int = import_module(f"hipgen.cli.commands.{arguments.command}").run(arguments)
         sys.stdout.flush()
         return status
     except InputError as error:
         emit([error.diagnostic])
         return WRONG_INPUT
-    except BrokenPipeError:  # `hipgen scan | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except MemoryError:
+        emit(
+            [
+                Diagnostic(
+                    "", 0, "error", "out-of-memory", "there is not enough memory", "free some and run again"
+                )
+            ]
+        )
+        return WRONG_INPUT
     except OSError as error:
-        path = os.fsdecode(error.filename or "").removeprefix(os.getcwd() + os.sep)
-        remedy = _REMEDIES.get(error.errno or 0, "mend that and run again")
+        path = os.fsdecode(error.filename or "").removeprefix(os.path.join(_current_folder(), ""))
+        remedy = _REMEDIES.get(error.errno or 0, "correct that and run again")
         emit([Diagnostic(path, 0, "error", "file-system", error.strerror or str(error), remedy)])
         return WRONG_INPUT
     except KeyboardInterrupt:
@@ -62,3 +67,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         gc.freeze()  # nor is the last collection, at exit, worth its time
         gc.enable()
+
+
+def _current_folder() -> str:
+    """Empty if it was deleted."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return ""
+
+
+def _refuse_deleted_folder() -> None:
+    if not _current_folder():
+        raise InputError("the current folder was deleted", code="no-file", remedy="change to one that exists")

@@ -12,6 +12,7 @@ from hipgen.base.output_folder import names_itself
 from hipgen.base.parallel import map_files
 from hipgen.base.watch import Signature, signature
 from hipgen.mirror import Mirror, Topics
+from hipgen.mirror.destination import refuse_unless_replaceable
 
 FILE_LIST = f"{layout.MIRROR_SUPPORT}/files.txt"
 _STATE = f"{layout.MIRROR_SUPPORT}/state"
@@ -59,7 +60,8 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
             content, topics = mirror.framed(path, source), None
         else:
             content, topics = mirror.content(path, source)
-        if path in present:
+        if os.path.lexists(prefix + path):
+            refuse_unless_replaceable(project.root, folder, path, was_written=path in stored)
             return write.replace(prefix + path, content), signature(prefix + path), topics
         write.create(prefix + path, content)
         return True, signature(prefix + path), topics

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from hipgen.base import changes, layout, write
 from hipgen.base.changes import Change
 from hipgen.base.output_folder import OutputFolder
-from hipgen.base.parallel import assistant
+from hipgen.base.parallel import background_worker
 from hipgen.base.watch import Signature, listing
 from hipgen.pipeline import state
 from hipgen.pipeline.project import load
-from hipgen.pipeline.state import Outcome
+from hipgen.pipeline.state import RunSummary
 from hipgen.plan.project import Project
 from hipgen.scan.includes import normal
 
@@ -38,7 +38,7 @@ class Result(NamedTuple):
     changes: list[Change]
     unfinished: list[str]  # left by a run that was killed
     folders: list[str]  # that hold generated files
-    outcome: Outcome
+    summary: RunSummary
 
 
 def compute(root: Path, tracked: Collection[str] | None) -> Result:
@@ -86,7 +86,7 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[st
     sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
     likely = Request({file.path: file.device for file in sources}, {})
     is_first_run = not _mirror_folder(project).exists()
-    with assistant(project, len(likely.units) if is_first_run else 0) as start:
+    with background_worker(project, len(likely.units) if is_first_run else 0) as start:
         prepared = start(_prepare_totals, likely)
         start(_update_mirror, likely)
         mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
@@ -106,19 +106,33 @@ def _result(project: Project) -> Result:
 
     top = inspect_top_files(project.watch)
     files = render(project, top) | shipped_mirror(project)
-    written, present = [layout.CMAKE_PRESETS], list(project.watch.folders[""])
-    folders = _own_folders(project)
+    present = list(project.watch.folders[""])
+    folders = _own_folders(project.root, project)
     for name, folder in folders.items():
         prefix = f"{name}/"
         if wanted := [path.removeprefix(prefix) for path in files if path.startswith(prefix)]:
             files[prefix + folder.record_path] = folder.record(wanted)
-        written += [prefix + path for path in folder.written()]
         present += [prefix + path for path in folder.present]
     unfinished = [path for path in present if path.endswith(write.UNFINISHED)]
-    found = changes.compare(project.root, files, written)
+    found = _compare(project.root, files, folders)
     diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *hints(project))
-    outcome = Outcome(summarise(project), top.advice(), diagnostics, sorted(files))
-    return Result(project, files, found, unfinished, list(folders), outcome)
+    summary = RunSummary(summarise(project), top.advice(), diagnostics, sorted(files))
+    return Result(project, files, found, unfinished, list(folders), summary)
+
+
+def changes_in(root: Path, project: Project, files: Mapping[str, bytes]) -> list[Change]:
+    """What it takes to give `root` the files that were generated for a copy of it."""
+    return _compare(root, files, _own_folders(root, project))
+
+
+def _compare(root: Path, files: Mapping[str, bytes], folders: Mapping[str, OutputFolder]) -> list[Change]:
+    written = [f"{name}/{path}" for name, folder in folders.items() for path in folder.written()]
+    found = changes.compare(root, files, [layout.CMAKE_PRESETS, *written])
+    for name, folder in folders.items():
+        folder.refuse_links(
+            each.path.removeprefix(f"{name}/") for each in found if each.path.startswith(f"{name}/")
+        )
+    return found
 
 
 def _with_totals(result: Result) -> Result:
@@ -126,13 +140,12 @@ def _with_totals(result: Result) -> Result:
 
     line, caches = totals(result.project)
     write.store(caches)
-    summary = [*result.outcome.summary, *([f"Porting: {line}"] if line else [])]
-    return result._replace(outcome=result.outcome._replace(summary=summary))
+    lines = [*result.summary.lines, *([f"Porting: {line}"] if line else [])]
+    return result._replace(summary=result.summary._replace(lines=lines))
 
 
-def _own_folders(project: Project) -> dict[str, OutputFolder]:
+def _own_folders(root: Path, project: Project) -> dict[str, OutputFolder]:
     """Where stale files may be, which includes a translated tree that the settings no longer name."""
-    root = project.root
     folders = {layout.GENERATED: OutputFolder(root, root / layout.GENERATED, is_mirror=False)}
     for path in project.scan.listing.skipped:
         if os.path.isfile(f"{root}/{path}/{layout.SHIPPED_MARK}"):
@@ -182,5 +195,12 @@ def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:
     files = [path for path in scanned.files if path in result.project.scan.tree.facts]
     files += scanned.consulted
     if watch.reliable:
-        content = state.dump(watch, result.outcome, files=files, untracked=scanned.untracked, mirror=mirrored)
+        content = state.dump(
+            watch,
+            result.summary,
+            files=files,
+            untracked=scanned.untracked,
+            hidden=(list(scanned.hiding), scanned.hidden),
+            mirror=mirrored,
+        )
         write.store({state.path(watch.root): content})

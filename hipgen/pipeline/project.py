@@ -6,11 +6,12 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from hipgen import settings
-from hipgen.base import layout
-from hipgen.base.parallel import aside
+from hipgen.base import hiding, layout
+from hipgen.base.parallel import in_other_process
 from hipgen.base.watch import Watch
 from hipgen.plan.project import Project
 from hipgen.scan import scan
+from hipgen.scan.hidden import hidden_sources
 from hipgen.scan.naming import is_code
 from hipgen.scan.walk import Listing, walk
 from hipgen.settings.libraries import load_catalog
@@ -38,12 +39,14 @@ def load(
         found = walk(watch.root, config.settings, watch, tracked)
         for path in filter(is_code, found.files):
             watch.file(path)
+        found.hidden = hiding.evidence(root, found.hiding, tracked)
+        found.diagnostics += hidden_sources(root, found.hiding, found.hidden, config.settings.exclude)
         return found, watch
 
     if only:
         listing = Listing(files=[only], skipped={"": "it was not asked for"})
     else:
-        listing, watch = aside(survey, meanwhile) if meanwhile else survey()
+        listing, watch = in_other_process(survey, meanwhile) if meanwhile else survey()
     catalog = load_catalog(config)
     cache_file = str((cache_folder or root / layout.CACHE) / "facts")
     return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)

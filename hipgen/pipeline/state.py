@@ -8,17 +8,18 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from hipgen.base import cache, layout
+from hipgen.base import cache, git, hiding, layout
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.watch import Signature, Watch, digest, listing, signature
 
 
-class Outcome(NamedTuple):
+class RunSummary(NamedTuple):
     """What a run has to say that a repeat of it would say again."""
 
-    summary: Sequence[str]
+    lines: Sequence[str]
     advice: Sequence[str]
     diagnostics: Sequence[Diagnostic]
     generated: Sequence[str]
@@ -29,33 +30,38 @@ def path(root: str) -> str:
 
 
 def _key(root: str) -> object:
-    return root, sys.executable, sys.path[1:]  # the path decides which hipify-torch is found
+    """The repository decides which .gitignore files count, and the path which hipify-torch is found."""
+    return root, str(git.top_of(Path(root))), sys.executable, sys.path[1:]
 
 
 def dump(
     watch: Watch,
-    outcome: Outcome,
+    summary: RunSummary,
     *,
     files: Sequence[str],
     untracked: Sequence[str],
+    hidden: tuple[Sequence[str], Sequence[tuple[str, str]]],
     mirror: Mapping[str, Signature] | None,
 ) -> bytes:
+    """`hidden` has the places that the walk did not enter, and the files of the project that were in them."""
     folders = {folder: digest(names) for folder, names in watch.folders.items()}
     said = (
-        outcome.summary,
-        outcome.advice,
-        [tuple(diagnostic) for diagnostic in outcome.diagnostics],
-        outcome.generated,
+        summary.lines,
+        summary.advice,
+        [tuple(diagnostic) for diagnostic in summary.diagnostics],
+        summary.generated,
     )
-    return cache.dump(_key(watch.root), (watch.files, folders, files, untracked, mirror, said))
+    return cache.dump(_key(watch.root), (watch.files, folders, files, untracked, hidden, mirror, said))
 
 
-def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) -> Outcome | None:
-    """The last run's outcome, if everything that it read and wrote is still as it was."""
+def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) -> RunSummary | None:
+    """The last run's summary, if everything that it read and wrote is still as it was."""
     stored = cache.load(path(root), _key(root))
     if stored is None:
         return None
-    seen, folders, files, untracked, mirror, (summary, advice, diagnostics, generated) = stored
+    seen, folders, files, untracked, (places, evidence), mirror, (lines, advice, diagnostics, generated) = (
+        stored
+    )
     if tracked is None:
         same_files = not untracked
     else:
@@ -67,4 +73,6 @@ def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) 
             return None
     if any(digest(listing(f"{root}/{folder}")) != before for folder, before in folders.items()):
         return None
-    return Outcome(summary, advice, [Diagnostic._make(values) for values in diagnostics], generated)
+    if hiding.evidence(Path(root), set(places), tracked) != evidence:
+        return None
+    return RunSummary(lines, advice, [Diagnostic._make(values) for values in diagnostics], generated)

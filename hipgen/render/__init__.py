@@ -54,7 +54,7 @@ def render(project: Project, top: TopFiles) -> dict[str, bytes]:
     values = _project(project, included, has_gpu="gpu" in features)
     texts = {
         layout.PROJECT_FILE: templates.get_template("Project.cmake.j2").render(values),
-        f"{layout.GENERATED}/Sources.txt": _known_sources(project),
+        layout.SOURCE_LIST: _known_sources(project),
     }
     if top.lists_path:
         include = layout.PROJECT_FILE if top.lists_path == layout.CMAKE_LISTS else "Project.cmake"

@@ -10,21 +10,17 @@ from operator import attrgetter
 from hipgen.base import layout, limits
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
+from hipgen.base.hiding import MARKERS, Hiding
 from hipgen.base.patterns import Patterns
 from hipgen.base.watch import Watch, entry_name
-from hipgen.scan.naming import is_code
+from hipgen.scan.naming import is_code, is_source
 from hipgen.settings.model import Settings
 
 _NEVER_SOURCES = frozenset(
     {".git", ".hg", ".svn", "__pycache__", "node_modules", "CMakeFiles", layout.MIRROR_SUPPORT}
 )
-_MARKERS = {
-    "CMakeCache.txt": "a build folder",
-    "meson-private/": "a build folder",
-    "pyvenv.cfg": "a virtual environment",
-    "conda-meta/": "a conda environment",
-    layout.MIRROR_SUPPORT + "/": "a translated tree",
-}
+_IGNORED = "a .gitignore file matches it"
+_EXCLUDED = "the setting 'exclude' matches it"
 _Ignores = tuple[tuple[str, Patterns], ...]
 
 
@@ -33,6 +29,8 @@ class Listing:
     files: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)  # second names of files: included, but never compiled
     skipped: dict[str, str] = field(default_factory=dict)  # file or folder -> why
+    hiding: dict[str, Hiding] = field(default_factory=dict)  # what is skipped without the settings saying so
+    hidden: list[tuple[str, str]] = field(default_factory=list)  # the project's files in those places
     untracked: list[str] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     tracked: Collection[str] | None = None
@@ -102,11 +100,18 @@ class _Walker:
         """`ignores` is innermost first, each with this folder's path as seen from its own."""
         entries = self._entries(folder)
         names = {entry_name(entry) for entry in entries}
-        marker = min(names & _MARKERS.keys(), default="") if folder else ""
+        marker = min(names & MARKERS.keys(), default="") if folder else ""
         if marker and self._believes(folder, marker):
             self.watch.file(f"{folder}/{marker}")
-            self.listing.skipped[folder] = f"it is in {_MARKERS[marker]}"
+            self.listing.skipped[folder] = f"it is in {MARKERS[marker]}"
+            cause = f"{folder}/{marker} makes its folder look like {MARKERS[marker]}"
+            self.listing.hiding[folder] = Hiding(cause, f"remove {marker} or move the sources")
             return
+        if folder and not names:  # git tracks an empty folder only as a submodule
+            cause = "this submodule is not checked out, so its sources are left out of the build"
+            self.listing.hiding[folder] = Hiding(
+                cause, "run 'git submodule update --init', or add it to 'exclude'"
+            )
         self.watch.folders[folder] = names
         prefix = folder + "/" if folder else ""
         if ".gitignore" in names and self.listing.counts(prefix + ".gitignore"):
@@ -122,11 +127,21 @@ class _Walker:
                 why = self._why_not_followed(entry.path, path, is_folder, linked)
             if why:
                 self.listing.skipped[path] = why
+                if is_folder or is_source(path):
+                    self._note_hiding(path, entry.name, why)
             elif is_folder:
                 inner = tuple((f"{way}{entry.name}/", patterns) for way, patterns in ignores)
                 self.visit(path, inner, linked=linked or is_link)
             elif entry.is_file():
                 self._add(path, linked=linked or is_link)
+
+    def _note_hiding(self, path: str, name: str, why: str) -> None:
+        if why == _IGNORED:
+            self.listing.hiding[path] = Hiding(
+                f"a .gitignore file matches {path}", "take the pattern back with '!'"
+            )
+        elif path in (layout.BUILD, layout.GENERATED) or name == "node_modules":
+            self.listing.hiding[path] = Hiding(f"hipgen never scans {path}", "move the sources")
 
     def _believes(self, folder: str, marker: str) -> bool:
         """A stray build among tracked sources does not hide them from the commit's CMake."""
@@ -168,8 +183,8 @@ class _Walker:
             ignored |= patterns.verdicts(way, names)
         excluded = self.exclude.verdicts(prefix, names)
         return {
-            **{name: "a .gitignore file matches it" for name in ignored if ignored[name]},
-            **{name: "the setting 'exclude' matches it" for name in excluded if excluded[name]},
+            **{name: _IGNORED for name in ignored if ignored[name]},
+            **{name: _EXCLUDED for name in excluded if excluded[name]},
         }
 
     def _why_not_followed(self, link: str, path: str, is_folder: bool, inside_link: bool) -> str:

@@ -19,7 +19,7 @@ def _finding_code(value: str) -> None:
 class Suppression:
     codes: tuple[str, ...] = required("The codes of the findings to suppress.", _finding_code)
     paths: tuple[str, ...] = option((), "The files to suppress them in; all by default.", checks.pattern)
-    reason: str = option("", "Why; the JSON, SARIF and HTML reports show it.")
+    reason: str = option("", "Why; the JSON and HTML reports show it.")
 
 
 @dataclass(frozen=True, kw_only=True)

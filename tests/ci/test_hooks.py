@@ -50,6 +50,13 @@ def check(root):
     return main(["check", "--tracked", str(root)])
 
 
+def settles(root):
+    """Whether both commands fail until what the hook generated is staged, and then pass."""
+    before = (check(root), hook(root), hook(root), check(root))
+    git(root, "add", "-A", "cmake", "CMakeLists.txt")
+    return (*before, hook(root), check(root)) == (1, 1, 1, 1, 0, 0)
+
+
 def test_pre_commit_installs_both_hooks_and_follows_add_rename_and_delete(tmp_path, published, monkeypatch):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "store"))
     root = repository(tmp_path / "user", "sub project")
@@ -108,9 +115,9 @@ def test_a_file_that_only_leaves_the_index_is_noticed(tmp_path):
     root = repository(tmp_path, files=SOURCES | NEW)
     assert hook(root) == hook(root) == 0
     git(root, "rm", "--cached", "src/b.cc")
-    assert (check(root), hook(root), hook(root)) == (1, 1, 0)
+    assert settles(root)
     git(root, "add", "src/b.cc")
-    assert (check(root), hook(root), hook(root)) == (1, 1, 0)
+    assert settles(root)
 
 
 @pytest.mark.parametrize(
@@ -199,6 +206,7 @@ def test_neither_needs_a_toolchain_nor_the_scanner_when_nothing_changed(tmp_path
     only_git = {"PATH": str(tmp_path / "bin"), "PYTHONPROFILEIMPORTTIME": "1"}
     git(root, "rm", "src/a.cc")
     hipgen("hook", cwd=root, env=only_git, status=1)
+    git(root, "add", "--update")
     time.sleep(0.05)  # a run remembers nothing while a file is younger than the clock's tick
     hipgen("hook", cwd=root, env=only_git)
     for command in (["hook"], ["check", "--tracked"]):
@@ -231,3 +239,76 @@ def test_an_edit_is_kept_and_the_remedy_is_a_command(tmp_path, capsys, monkeypat
 def test_outside_a_repository(tmp_path, capsys):
     assert hook(make_tree(tmp_path, SOURCES)) == 2
     assert "[no-repository]" in capsys.readouterr().err
+
+
+def write(files):
+    return lambda root: make_tree(root, files)
+
+
+def hide_an_edit(flag):
+    return lambda root: (
+        git(root, "update-index", flag, "src/a.cc"),
+        make_tree(root, {"src/a.cc": "int main() {}"}),
+    )
+
+
+UNSTAGED = {
+    "edit": write({"src/a.cc": "int main() {}\n"}),
+    "deletion": lambda root: (root / "src/k.cu").unlink(),
+    "untracked settings": write({"hipgen.toml": 'defines = ["LOCAL"]\n'}),
+    "broken settings": write({"hipgen.toml": "defines = [\n"}),
+    "ignore file": write({".gitignore": "*.cu\n"}),
+    "outer ignore file": write({"../.gitignore": "*.cu\n"}),
+    "intent to add": lambda root: git(make_tree(root, {"n.cu": ""}), "add", "-N", "n.cu"),
+    "assume unchanged": hide_an_edit("--assume-unchanged"),
+    "skip worktree": hide_an_edit("--skip-worktree"),
+}
+
+
+@pytest.mark.parametrize("change", UNSTAGED)
+def test_what_is_not_staged_does_not_shape_the_commit(tmp_path, change):
+    top = make_tree(tmp_path / "top", {".gitignore": "*.gen.cc\n"})
+    files = SOURCES | {".gitignore": "", "old.gen.cc": "int main() {}", "logo.png": b"\0" * 9000}
+    root = repository(top, "my project", files) / "my project"
+    git(root, "add", "-f", "old.gen.cc")
+    UNSTAGED[change](root)
+    assert (check(root), hook(root)) == (0, 0)
+
+    git(make_tree(root, NEW), "add", "src/b.cc")
+    assert settles(root)
+    assert main(["configure", "--tracked", str(root)]) == hook(root) == 0
+    git(root, "commit", "-m", "Change")
+    git(tmp_path, "clone", top, "clone")
+    assert main(["check", str(tmp_path / "clone/my project")]) == 0
+
+
+def test_a_submodule_counts_as_the_commit_names_it(tmp_path):
+    inner = make_tree(tmp_path / "inner", NEW)
+    git(inner, "init")
+    commit_all(inner)
+    root = repository(tmp_path / "outer")
+    install_git_hook(root, ".")
+    git(root, "-c", "protocol.file.allow=always", "submodule", "add", inner, "part")
+    assert settles(root)
+    commit_all(make_tree(root / "part", {"later.cu": ""}))
+    git(root, "commit", "-m", "Add")
+    assert "part/src/b.cc" in (root / PROJECT_FILE).read_text()
+    assert "later.cu" not in (root / PROJECT_FILE).read_text()
+    git(root, "add", "part")
+    assert settles(root)
+
+
+def test_a_submodule_that_is_not_checked_out_is_named(tmp_path, capsys):
+    root = repository(tmp_path)
+    git(root, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},part")
+    (root / "part").mkdir()
+    for command in (["hook"], ["check"], ["scan"]):
+        assert main([*command, str(root)]) == 0
+        assert "part: warning: this submodule is not checked out" in capsys.readouterr().err
+
+
+def test_a_monitor_that_the_repository_names_is_not_run(tmp_path):
+    root = repository(tmp_path)
+    git(root, "config", "core.fsmonitor", "touch ran #")
+    assert hook(root) == main(["configure", str(root)]) == 0
+    assert not (root / "ran").exists()

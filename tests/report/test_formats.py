@@ -76,10 +76,9 @@ def test_json(capsys, tmp_path):
 def test_sarif_paths_start_at_the_repository(capsys, tmp_path):
     (tmp_path / ".git").mkdir()
     (run,) = json.loads(printed(capsys, tmp_path / "sub", "sarif"))["runs"]
-    shown, hidden = run["results"]
+    (shown,) = run["results"]
     assert shown["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "sub/a%20%C3%A9/main.cu"
     assert run["tool"]["driver"]["rules"][shown["ruleIndex"]]["id"] == shown["ruleId"] == "inline-ptx"
-    assert hidden["suppressions"] == [{"kind": "inSource", "justification": "known"}]
 
 
 @pytest.mark.skipif(sys.version_info < (3, 11), reason="the package with the schema needs Python 3.11")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
+from hipgen.base import layout
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
 from hipgen.catalog.names.layer import Layer, sort_replacements
 
 # hipify-torch's README gives the first name and its code reads the second, which therefore wins.
-FILE_NAMES = ("custom_hipify_mapping.json", "custom_hipify_mappings.json")
+FILE_NAMES = layout.HIPIFY_TORCH_MAPPINGS
 _FORM = 'write it as {"custom_map": {"cudaName": "hipName"}}'
 
 

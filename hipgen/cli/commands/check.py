@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from hipgen.base import git
 from hipgen.base.diagnostics import Diagnostic, emit
 from hipgen.pipeline import state
-from hipgen.pipeline.tracked import tracked_files
+from hipgen.pipeline.index import Index, read_index
+from hipgen.pipeline.state import RunSummary
 
 if TYPE_CHECKING:
     from hipgen.base.changes import Change
@@ -16,23 +17,46 @@ if TYPE_CHECKING:
 
 def run(arguments: Namespace) -> int:
     root: Path = arguments.directory
-    tracked = tracked_files(root) if arguments.tracked else None
+    index = read_index(root) if arguments.tracked else None
+    summary, stale, only_unstaged = _judge(root, index)
     problems: dict[str, Diagnostic] = {}
-    outcome = state.unchanged(str(root), tracked, with_mirror=False)
-    if outcome is None:
-        from hipgen.pipeline.generate import compute
-
-        result = compute(root, tracked)
-        outcome = result.outcome
-        for change in result.changes:
-            print(change.diff(), flush=True)
-            problems[change.path] = _about(change, root, ["--tracked"] if arguments.tracked else [])
-    if tracked is not None:
-        for path in git.not_added(root, outcome.generated, tracked):
-            message = "the commit has other generated files, but not this one"
-            problems.setdefault(path, Diagnostic(path, 0, "error", "not-added", message, "'git add' it"))
-    emit(problems.values())
+    for change in stale:
+        print(change.diff(), flush=True)
+        if change.path in only_unstaged:
+            message = "it is up to date in the work tree, but not as it is staged"
+            problems[change.path] = Diagnostic(
+                change.path, 0, "error", "out-of-date", message, "'git add' it"
+            )
+        else:
+            problems[change.path] = _about(change, root, ["--tracked"] if index else [])
+    for path in git.not_added(root, summary.generated, index.files) if index else ():
+        message = "the commit has other generated files, but not this one"
+        problems.setdefault(path, Diagnostic(path, 0, "error", "not-added", message, "'git add' it"))
+    emit([*about_the_commit(summary), *problems.values()])
     return 1 if problems else 0
+
+
+def _judge(root: Path, index: Index | None) -> tuple[RunSummary, list[Change], set[str]]:
+    """Also gives what is out of date, and those of its paths that only need to be staged."""
+    if index and index.unstaged:
+        from hipgen.pipeline.staged import judge
+
+        verdict = judge(root, index)
+        only_unstaged = {each.path for each in verdict.stale} - {each.path for each in verdict.changes}
+        return verdict.summary, verdict.stale, only_unstaged
+    tracked = index.files if index else None
+    summary = state.unchanged(str(root), tracked, with_mirror=False)
+    if summary is not None:
+        return summary, [], set()
+    from hipgen.pipeline.generate import compute
+
+    result = compute(root, tracked)
+    return result.summary, result.changes, set()
+
+
+def about_the_commit(summary: RunSummary) -> list[Diagnostic]:
+    """The warnings that a passing check shows too: they say that it did not cover all that the user meant."""
+    return [each for each in summary.diagnostics if each.code in ("left-out", "untracked-settings")]
 
 
 def configure_command(root: Path, *flags: str) -> str:

@@ -13,7 +13,7 @@ from hipgen.base.output_folder import OutputFolder
 from hipgen.base.phrases import count
 from hipgen.compile import Recipe
 from hipgen.mirror import Mirror, Request
-from hipgen.mirror.destination import refuse_unless_free
+from hipgen.mirror.destination import refuse_inside_output, refuse_unless_free
 from hipgen.pipeline.project import load, root_around
 from hipgen.scan.reader import why_not_text
 
@@ -47,6 +47,7 @@ def _file(given: Path, output: Path | None, force: bool) -> None:
         sys.stdout.buffer.write(mirror.translate(path, source)[0])
         return
     output = output / file.name if output.is_dir() else output
+    refuse_inside_output(root, output.parent.resolve(), "give -o another place")
     _write(output.parent.resolve(), {output.name: mirror.content(path, source)[0]}, [], force)
 
 
@@ -69,6 +70,7 @@ def _tree(root: Path, output: Path, force: bool) -> None:
         path: (root / path).read_bytes() for path in changes.files_below(root, layout.MIRROR_SUPPORT)
     }
     translated[folder.record_path] = folder.record(translated.keys() - {folder.record_path})
+    folder.refuse_links([*translated, *written])
     made = _write(output, translated, written, force)
     for sentence in changes.describe(change for change in made if change.new is None):
         print(printable(sentence))

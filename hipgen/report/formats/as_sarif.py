@@ -19,7 +19,9 @@ def render(report: Report, folder: str) -> str:
     codes = load_codes()
     driver = {"name": "hipgen", "version": __version__, "rules": [_rule(*item) for item in codes.items()]}
     indices = {code: index for index, code in enumerate(codes)}
-    results = [_result(finding, indices[finding.code], folder) for finding in report.findings]
+    # SARIF can mark a result as suppressed, but GitHub would open an alert for it all the same.
+    shown = (finding for finding in report.findings if not finding.suppressed_by)
+    results = [_result(finding, indices[finding.code], folder) for finding in shown]
     run = {"tool": {"driver": driver}, "results": results}
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"
 
@@ -40,19 +42,13 @@ def _result(finding: Finding, rule_index: int, folder: str) -> dict[str, Any]:
         "artifactLocation": {"uri": quote(os.fsencode(path)), "uriBaseId": "%SRCROOT%"},
         "region": {"startLine": finding.line},
     }
-    result = {
+    return {
         "ruleId": finding.code,
         "ruleIndex": rule_index,
         "level": finding.level,
         "message": {"text": _plain(f"{finding.message}; {finding.remedy}")},
         "locations": [{"physicalLocation": location}],
     }
-    if finding.suppressed_by:
-        kind = "inSource" if finding.suppressed_by == "comment" else "external"
-        result["suppressions"] = [
-            {"kind": kind, **({"justification": finding.reason} if finding.reason else {})}
-        ]
-    return result
 
 
 def _plain(text: str) -> str:
