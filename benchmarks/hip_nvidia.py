@@ -95,7 +95,7 @@ def main() -> int:
     building = steps.add_parser("build")
     building.add_argument("folder", type=Path)
     building.add_argument("--samples", type=Path, required=True, help="the folder with Common and Samples")
-    building.add_argument("--cases", type=Path, default=REPOSITORY / "tests" / "cases")
+    building.add_argument("--cases", type=Path, default=REPOSITORY / "tests" / "cases" / "basics")
     building.add_argument("--arch", default="native")
     steps.add_parser("run").add_argument("folder", type=Path)
     arguments = parser.parse_args()

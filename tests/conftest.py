@@ -28,6 +28,19 @@ def only_registered_codes():
         yield
 
 
+@pytest.fixture
+def plain_git(monkeypatch, tmp_path_factory):
+    """No git settings of this machine, and none of a hook that these tests may be running in."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "CCACHE_", "SCCACHE_", "PRE_COMMIT")):
+            monkeypatch.delenv(name)
+    settings = tmp_path_factory.mktemp("git") / "config"
+    settings.write_text("[user]\nname = Test\nemail = test@example.invalid\n")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(settings))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(settings.parent))
+
+
 def pytest_runtest_setup(item):
     for name, toolchain in TOOLCHAINS.items():
         if item.get_closest_marker(name) and not toolchain.present():

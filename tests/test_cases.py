@@ -1,4 +1,4 @@
-"""Every folder of cases/ does what its EXPECT.md says. They are built as one tree, with `hipgen build`."""
+"""Every folder of cases/basics does what its EXPECT.md says. They are built as one tree."""
 
 import json
 import re
@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 from support import IN_ROCM_ROOT, hipgen
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parent / "cases" / "basics"
 NAMES = sorted(path.name for path in CASES.iterdir() if path.is_dir())
+EXPECTED = {name: (CASES / name / "EXPECT.md").read_text() for name in NAMES}
+CANNOT_BE_PORTED = [name for name in NAMES if EXPECTED[name].startswith("Cannot be ported")]
 
 # What the compiler's input must hold, where building does not prove the case by itself.
 # The warp tests and tests/port check the values behind these names.
@@ -72,15 +74,25 @@ def mirrored(tree, name):
     return path.read_bytes()
 
 
+def named_lines(name):
+    return {int(line) for line in re.findall(r"main\.cu:(\d+)", EXPECTED[name])}
+
+
+def test_each_expectation_says_whether_the_case_builds():
+    builds = [name for name in NAMES if re.search(r"^Builds for ROCm|It builds", EXPECTED[name])]
+    assert sorted(builds + CANNOT_BE_PORTED) == NAMES
+
+
 def test_every_portable_case_builds_for_gfx90a(built):
     tree, names, log = built
-    assert [name for name in names if not programs(tree, name)] == ["inline-ptx"], log
+    assert [name for name in names if not programs(tree, name)] == CANNOT_BE_PORTED, log
     for name in names:
         assert all(b"amdgcn-amd-amdhsa--gfx90a" in path.read_bytes() for path in programs(tree, name)), name
 
 
 def test_the_compiler_was_given_what_the_cases_expect(built):
     tree, names, _ = built
+    assert IN_THE_MIRROR.keys() <= set(NAMES)
     for name in IN_THE_MIRROR.keys() & names:
         assert IN_THE_MIRROR[name].encode() in mirrored(tree, name), name
 
@@ -104,7 +116,7 @@ def test_a_missing_hipcub_is_named(tmp_path):
 
 def test_inline_ptx_is_the_only_error_finding(reported):
     (error,) = (finding for finding in reported if finding["level"] == "error")
-    assert (error["path"], error["line"]) == ("inline-ptx/main.cu", 5)
+    assert (error["path"], error["line"]) == ("inline-ptx/main.cu", *named_lines("inline-ptx"))
     assert "inline PTX" in error["message"]
 
 
@@ -119,7 +131,7 @@ def warnings_in(found, name):
 def test_too_much_shared_memory_gets_a_warning(reported):
     warnings = warnings_in(reported, "shared-over-64k")
     assert warnings
-    assert warnings.keys() <= {13, 14}
+    assert warnings.keys() <= named_lines("shared-over-64k")
     assert all("64 KiB" in message for message in warnings.values())
 
 
@@ -127,4 +139,4 @@ def test_native_warps_get_a_warning_where_the_size_matters(reported, tmp_path):
     assert not warnings_in(reported, "warp-size-mixed")
     tree = copy_cases(tmp_path, ["warp-size-mixed"])
     (tree / "hipgen.toml").write_text('[rocm]\nwarp_size = "native"\n')
-    assert warnings_in(findings(tree), "warp-size-mixed").keys() & {3, 7}
+    assert warnings_in(findings(tree), "warp-size-mixed").keys() & named_lines("warp-size-mixed")

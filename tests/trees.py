@@ -1,8 +1,10 @@
 """Small trees, and hipgen run on them inside the test's own process."""
 
+import shlex
 import shutil
+import sys
 
-from support import REPOSITORY, make_tree
+from support import REPOSITORY, make_tree, run
 
 from hipgen import cli
 from hipgen.pipeline import project
@@ -46,3 +48,20 @@ def snapshot(root, skip=("build",)):
         path for path in root.rglob("*") if path.is_file() and path.relative_to(root).parts[0] not in skip
     )
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
+
+
+def git(root, *arguments, status=0):
+    result = run("git", *arguments, cwd=root, status=status)
+    return result.stdout + result.stderr
+
+
+def commit_all(root):
+    git(root, "add", "-A")
+    git(root, "commit", "-m", "Change")
+
+
+def install_git_hook(root, folder):
+    hook = root / ".git/hooks/pre-commit"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, '-m', 'hipgen', 'hook', folder])}\n")
+    hook.chmod(0o755)

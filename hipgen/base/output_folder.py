@@ -47,7 +47,7 @@ class OutputFolder:
             return list(self._written_without_record())
         if self._stored is None or not self.is_recorded_as_ours:
             raise InputError(
-                "another project's hipgen wrote this folder, so nothing was written",
+                "hipgen wrote this folder for another project or in another place, so nothing was written",
                 code="foreign-file",
                 remedy="choose another folder, or remove this one if no project needs it",
                 path=os.path.relpath(self.path, self.root),
@@ -69,14 +69,12 @@ class OutputFolder:
 
     @property
     def is_recorded_as_ours(self) -> bool:
-        return self._stored is not None and self._stored["project"] == self._place["project"]
+        return self._stored is not None and self._place.items() <= self._stored.items()
 
     def was_written_here(self) -> bool:
-        """False for another project's folder, for a copy of this project's, and behind a link."""
-        if self.path != self.path.resolve():
+        """Whether this is the mirror that the project's CMake names, and no copy or link in its place."""
+        if self.path != self.path.resolve() or (self._stored is not None and not self.is_recorded_as_ours):
             return False
-        if self._stored is not None:
-            return all(self._stored.get(key) == value for key, value in self._place.items())
         project = self.root / layout.PROJECT_FILE
         text = project.read_text(encoding="utf-8", errors="replace") if project.is_file() else ""
         named = _SHIPPED_MIRROR.search(text)

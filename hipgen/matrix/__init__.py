@@ -12,7 +12,7 @@ from hipgen.catalog.architectures import NATIVE, resolve
 from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.catalog.presets import PRESETS, Preset
 from hipgen.matrix import combinations, toolkits
-from hipgen.matrix.combinations import Combination, Demands
+from hipgen.matrix.combinations import Combination, Requirements
 from hipgen.plan.model import Need
 from hipgen.plan.project import Project
 from hipgen.settings.matrix import ExcludedJob, IncludedJob
@@ -32,6 +32,7 @@ class Job(NamedTuple):
     gpu_options: str  # empty unless the runner has a GPU
     test: bool  # there are tests, and the runner has what they run on
     variables: Strings
+    wheels: Strings  # for pip, where apt lacks a package
 
     @property
     def arguments(self) -> list[str]:
@@ -59,7 +60,8 @@ def matrix(project: Project) -> Matrix:
         why = "'matrix.exclude' drops every job" if derived else "the tree has nothing to build"
         remedy = "a CI service fails on an empty matrix, so keep or add a job"
         raise InputError(why, code="empty-matrix", remedy=remedy, path=project.config.path)
-    return Matrix(_with_unique_names(jobs), [*_idle_exclusions(project, derived), *_unprovided(project)])
+    warnings = [*_idle_exclusions(project, derived), *_unprovided(project), *_other_versions(project, jobs)]
+    return Matrix(_with_unique_names(jobs), warnings)
 
 
 def _derived(project: Project, backend: Backend) -> list[Job]:
@@ -70,13 +72,15 @@ def _derived(project: Project, backend: Backend) -> list[Job]:
         return [_job(project, wish, None)]
     if ExcludedJob(backend=backend) in settings.exclude:
         return []  # before its releases are chosen, since that can fail
-    toolkit, demands = toolkits.toolkit(backend), _demands(project, wish)
+    toolkit, requirements = toolkits.toolkit(backend), _requirements(project, wish)
     versions, key = settings.cuda if backend == "cuda" else settings.rocm, ("matrix", backend)
     if versions:
-        pairs = [combinations.named(toolkit, version, demands, key, own_image=False) for version in versions]
-        combinations.refuse_uncovered(toolkit, pairs, demands, key)
+        pairs = [
+            combinations.named(toolkit, version, requirements, key, own_image=False) for version in versions
+        ]
+        combinations.refuse_uncovered(toolkit, pairs, requirements, key)
     else:
-        pairs = list(combinations.fewest(toolkit, demands, (backend, "architectures")))
+        pairs = list(combinations.fewest(toolkit, requirements, (backend, "architectures")))
     return [_job(project, wish, pair) for pair in pairs]
 
 
@@ -88,15 +92,15 @@ def _included(project: Project, index: int) -> list[Job]:
     if not wish.image and (wish.backend == "hip-nvidia" or (wish.backend == "zluda" and wish.gpu)):
         what = "nvcc and HIP's headers" if wish.backend == "hip-nvidia" else "nvcc, ROCm and ZLUDA"
         raise SettingError("lacks 'image'", f"name an image of your own that has {what}", key)
-    toolkit, demands = toolkits.toolkit(PRESETS[wish.backend].vendor), _demands(project, wish)
+    toolkit, requirements = toolkits.toolkit(PRESETS[wish.backend].vendor), _requirements(project, wish)
     if wish.version:
-        pairs = [combinations.named(toolkit, wish.version, demands, key, own_image=bool(wish.image))]
+        pairs = [combinations.named(toolkit, wish.version, requirements, key, own_image=bool(wish.image))]
         if wish.architectures:
-            combinations.refuse_uncovered(toolkit, pairs, demands, key)
+            combinations.refuse_uncovered(toolkit, pairs, requirements, key)
     elif wish.image:
-        pairs = [Combination(toolkits.Release(""), demands.architectures)]
+        pairs = [Combination(toolkits.Release(""), requirements.architectures)]
     else:
-        pairs = list(combinations.fewest(toolkit, demands, key))
+        pairs = list(combinations.fewest(toolkit, requirements, key))
     return [_job(project, wish, pair) for pair in pairs]
 
 
@@ -104,7 +108,7 @@ def _backend(preset: Preset) -> Backend:
     return next(backend for backend in BACKENDS if backend == preset.backend)
 
 
-def _demands(project: Project, wish: IncludedJob) -> Demands:
+def _requirements(project: Project, wish: IncludedJob) -> Requirements:
     preset = PRESETS[wish.backend]
     configured = project.settings.gpu("cuda" if preset.vendor == "cuda" else "rocm").architectures
     of_preset = preset.cache.get(preset.architectures_variable, "").split()
@@ -112,7 +116,7 @@ def _demands(project: Project, wish: IncludedJob) -> Demands:
     names = tuple(dict.fromkeys(name for name in resolved if wish.gpu or name != NATIVE))
     default = [NATIVE] if wish.gpu else toolkits.toolkit(preset.vendor).architectures
     backend = _backend(preset)
-    return Demands(
+    return Requirements(
         architectures=names or tuple(default),
         required_libraries=frozenset(key for key, need in _needs(project, backend).items() if need.required),
         standard=max((target.standard for target in project.plan.on(backend)), default=0),
@@ -133,6 +137,7 @@ def _job(project: Project, wish: IncludedJob, pair: Combination | None) -> Job:
     if pair:
         image = toolkits.toolkit(preset.vendor).image_of(pair.release, libraries)
         version = wish.version if wish.image else pair.release.short_version
+    ubuntu = toolkits.ubuntu_of(wish.image or image)
     gpu_vendor = "rocm" if preset.name == "zluda" else preset.vendor
     has_tests = any(target.type == "test" for name in ("cpu", backend) for target in project.plan.on(name))
     return Job(
@@ -142,11 +147,12 @@ def _job(project: Project, wish: IncludedJob, pair: Combination | None) -> Job:
         version=version,
         architectures=pair.architectures if pair else (),
         image=wish.image or image,
-        packages=tuple(sorted(packages.union(settings.packages))),
+        packages=tuple(sorted(packages.difference(ubuntu.lacks).union(settings.packages))),
         runner=wish.runner,
         gpu_options=toolkits.toolkit(gpu_vendor).gpu_options if wish.gpu else "",
         test=has_tests and (backend == "cpu" or wish.gpu),
         variables=(*(["HIPGEN_REQUIRE_GPU=ON"] if wish.gpu else []), *wish.variables),
+        wheels=tuple(ubuntu.wheels[key] for key in libraries if key in ubuntu.wheels),
     )
 
 
@@ -184,3 +190,17 @@ def _unprovided(project: Project) -> Iterator[Diagnostic]:
             message = f"no job installs {library.title}"
             remedy = "name its apt package in 'matrix.packages'"
             yield Diagnostic(need.path, need.line, "warning", "no-package", message, remedy)
+
+
+def _other_versions(project: Project, jobs: Sequence[Job]) -> Iterator[Diagnostic]:
+    """Headers that the version of a library in a job's Ubuntu release does not have."""
+    includes = [
+        (path, edge) for path, edges in sorted(project.scan.tree.outside_includes.items()) for edge in edges
+    ]
+    for image in sorted({job.image for job in jobs}):
+        ubuntu = toolkits.ubuntu_of(image)
+        for key, start in ubuntu.without_headers.items():
+            for path, edge in [each for each in includes if each[1].spelling.startswith(start)][:1]:
+                message = f"the {project.catalog[key].title} of {image} has no <{edge.spelling}>"
+                remedy = "copy the library into the tree, or name another image in [[matrix.include]]"
+                yield Diagnostic(path, edge.line, "warning", "no-package", message, remedy)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -25,7 +26,14 @@ class Release(NamedTuple):
         return ".".join(self.version.split(".")[:2])
 
 
-class Toolkit(NamedTuple):
+class Ubuntu(NamedTuple):
+    version: str = ""
+    lacks: Sequence[str] = ()
+    wheels: Mapping[str, str] = {}
+    without_headers: Mapping[str, str] = {}
+
+
+class ToolkitImages(NamedTuple):
     title: str
     architectures: Sequence[str]
     image: str
@@ -53,10 +61,10 @@ def _data() -> dict[str, Any]:
     return toml.loads((DATA / "ci.toml").read_text(encoding="utf-8"))
 
 
-def toolkit(vendor: str) -> Toolkit:
+def toolkit(vendor: str) -> ToolkitImages:
     table = _data()[vendor]
     releases = [Release(**release) for release in table["releases"]]
-    return Toolkit(**{**table, "title": TITLES[vendor], "releases": releases})
+    return ToolkitImages(**{**table, "title": TITLES[vendor], "releases": releases})
 
 
 def cpu_image() -> str:
@@ -65,6 +73,12 @@ def cpu_image() -> str:
 
 def library_packages() -> Mapping[str, Sequence[str]]:
     return dict(_data()["packages"])
+
+
+def ubuntu_of(image: str) -> Ubuntu:
+    """The release that an image's name shows. Of any other image, nothing is known."""
+    named = re.search(r"ubuntu[-:]?(\d\d\.\d\d)", image)
+    return Ubuntu(named[1], **_data()["ubuntu"].get(named[1], {})) if named else Ubuntu()
 
 
 def numbers(version: str) -> tuple[int, ...]:

@@ -58,9 +58,15 @@ def workflow(project: Project, jobs: Sequence[Job], service: str) -> str:
         folder=_folder(project),
         requirement=requirement(project),
         jobs=jobs,
-        checksum=f"{zlib.crc32(json.dumps(jobs).encode()):08x}",
+        checksum=_checksum(jobs),
         check_image=toolkits.cpu_image(),
     )
+
+
+def _checksum(jobs: Sequence[Job]) -> str:
+    """Committed GitLab workflows compare this, and those of the first release had no `wheels`."""
+    rows = [job if job.wheels else job[:-1] for job in jobs]
+    return f"{zlib.crc32(json.dumps(rows).encode()):08x}"
 
 
 def _folder(project: Project) -> str:

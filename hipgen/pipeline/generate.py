@@ -99,7 +99,7 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[st
 
 
 def _result(project: Project) -> Result:
-    from hipgen.migrate.hints import hints
+    from hipgen.migrate.hints import all_hints
     from hipgen.pipeline.summary import summarise
     from hipgen.render import render, shipped_mirror
     from hipgen.render.top_files import inspect_top_files
@@ -115,7 +115,7 @@ def _result(project: Project) -> Result:
         present += [prefix + path for path in folder.present]
     unfinished = [path for path in present if path.endswith(write.UNFINISHED)]
     found = _compare(project.root, files, folders)
-    diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *hints(project))
+    diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *all_hints(project))
     summary = RunSummary(summarise(project), top.advice(), diagnostics, sorted(files))
     return Result(project, files, found, unfinished, list(folders), summary)
 

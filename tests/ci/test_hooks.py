@@ -2,13 +2,13 @@
 
 import json
 import os
-import shlex
 import shutil
 import sys
 import time
 
 import pytest
 from support import hipgen, make_tree, run
+from trees import commit_all, git, install_git_hook
 
 from hipgen.cli import main
 
@@ -17,29 +17,12 @@ NEW = {"src/b.cc": "int b() { return 2; }\n"}
 PROJECT_FILE = "cmake/hipgen/Project.cmake"
 
 
-def git(root, *arguments, status=0):
-    result = run("git", *arguments, cwd=root, status=status)
-    return result.stdout + result.stderr
-
-
-def commit_all(root):
-    git(root, "add", "-A")
-    git(root, "commit", "-m", "Change")
-
-
 def repository(root, folder=".", files=SOURCES):
     make_tree(root / folder, files)
     git(root, "init")
     assert main(["configure", str(root / folder)]) == 0
     commit_all(root)
     return root
-
-
-def install_git_hook(root, folder):
-    hook = root / ".git/hooks/pre-commit"
-    hook.parent.mkdir(exist_ok=True)
-    hook.write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, '-m', 'hipgen', 'hook', folder])}\n")
-    hook.chmod(0o755)
 
 
 def hook(root):

@@ -188,3 +188,19 @@ def test_the_data_covers_every_library_and_device():
     for target in architectures.devices():
         vendor, name = architectures.resolve(target)
         assert any(toolkits.builds(release, name) for release in toolkits.toolkit(vendor).releases), target
+
+
+def test_packages_are_those_of_the_images_ubuntu(jobs):
+    found = jobs(
+        'matrix.cuda = ["12.4", "13.0"]', {"m.cu": "#include <nanobind/nanobind.h>\nNB_MODULE(m, m) {}\n"}
+    )
+    older, newer = found["cuda-12.4"], found["cuda-13.0"]
+    assert (older["image"][-5:], older["packages"], older["wheels"]) == ("22.04", "python3-dev", "nanobind")
+    assert (newer["packages"], newer["wheels"]) == ("nanobind-dev python3-dev", "")
+
+
+@pytest.mark.parametrize("header, ubuntu", [("catch.hpp", "24.04"), ("catch_test_macros.hpp", "22.04")])
+def test_a_version_of_a_library_that_an_image_lacks_is_named(matrix, header, ubuntu):
+    files = {"a_test.cu": f"#include <catch2/{header}>\nint main() {{}}\n"}
+    warnings = matrix('matrix.cuda = ["12.4"]', files).err.splitlines()
+    assert warnings and all(ubuntu in line and line.endswith("[no-package]") for line in warnings)
