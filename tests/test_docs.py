@@ -1,50 +1,62 @@
-"""The manual's commands, settings and links are real."""
+"""The manual's commands, settings, links and output are real."""
 
 import re
 import shlex
-import sys
 
 import pytest
 from support import REPOSITORY, make_tree, run
+from transcripts import fits, shell, steps
 from trees import example
 
 from hipgen import settings
 from hipgen.cli import arguments
 from tools import settings_reference
 
-PAGES = [
-    REPOSITORY / "README.md",
-    *sorted(REPOSITORY.glob("docs/**/*.md")),
-    *sorted(REPOSITORY.glob("examples/*/*.md")),
-]
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
+DOCS = REPOSITORY / "docs"
+PAGES = [REPOSITORY / "README.md", *sorted(DOCS.rglob("*.md")), *sorted(REPOSITORY.glob("examples/*/*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-@every_page
-def test_every_hipgen_command_parses(page, monkeypatch):
+def commands(page):
+    typed = [command + "\n" for block in blocks(page, "console") for command, _ in steps(block)]
+    script = re.sub(r"\\\n|#.*", "", "".join([*blocks(page, "sh"), *typed]))
+    return re.findall(r"(?:^|[/ (])hipgen ([a-z][^\n#|>&)]*)", script, re.MULTILINE)
+
+
+def links(page):
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", re.sub(r"(?s)```.*?```", "", page.read_text()))
+
+
+def each_page_with(find):
+    """Runs a test once for each page on which `find` finds something."""
+    cases = [
+        pytest.param(page, find(page), id=str(page.relative_to(REPOSITORY))) for page in PAGES if find(page)
+    ]
+    assert cases
+    return pytest.mark.parametrize("page, found", cases)
+
+
+@each_page_with(commands)
+def test_every_hipgen_command_parses(page, found, monkeypatch):
     monkeypatch.setattr(arguments, "_folder", str)
-    for block in blocks(page, "sh"):
-        for command in re.findall(
-            r"(?:^|[/ ])hipgen ([a-z][^\n#|>&]*)", re.sub(r"\\\n|#.*", "", block), re.MULTILINE
-        ):
-            assert arguments.parser().parse_args(shlex.split(command)).command
+    for command in found:
+        assert arguments.parser().parse_args(shlex.split(command)).command
 
 
-@every_page
-def test_every_config_loads(page, tmp_path):
-    for index, block in enumerate(blocks(page, "toml")):
+@each_page_with(lambda page: blocks(page, "toml"))
+def test_every_config_loads(page, found, tmp_path):
+    for index, block in enumerate(found):
         is_pyproject = re.search(r"^\[(tool\.|project|build-system)", block, re.MULTILINE)
         root = make_tree(tmp_path / str(index), {"pyproject.toml" if is_pyproject else "hipgen.toml": block})
         assert settings.load(root).settings.name
 
 
-@every_page
-def test_every_link_leads_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+@each_page_with(links)
+def test_every_link_leads_somewhere(page, found):
+    for path, anchor in found:
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:
@@ -54,21 +66,33 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
+def test_the_index_lists_every_page():
+    listed = {DOCS / path for path, _ in links(DOCS / "README.md")}
+    assert set(DOCS.rglob("*.md")) - listed == {DOCS / "README.md"}
+
+
 def test_the_settings_reference_is_current():
     assert settings_reference.PAGE.read_text() == settings_reference.page(), (
         "python -m tools.settings_reference"
     )
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        pytest.param("guides/cmake.md", marks=pytest.mark.cxx),
-        pytest.param("tutorial.md", marks=pytest.mark.rocm),
-    ],
-)
-def test_the_walkthroughs_run_on_the_example(name, tmp_path):
-    script = f'hipgen() {{ {shlex.quote(sys.executable)} -m hipgen "$@"; }}\n'
-    root = example("tensorlib", tmp_path)
-    printed = run("bash", "-ec", script + "".join(blocks(REPOSITORY / "docs" / name, "sh")), cwd=root).stdout
-    assert "100% tests passed" in printed
+@pytest.mark.rocm
+def test_the_tutorial_shows_what_its_commands_print(tmp_path):
+    root = example("imagediff", tmp_path)
+    found = re.findall(
+        r"^```(console|diff)\n(.*?)^```", (DOCS / "tutorial.md").read_text(), re.MULTILINE | re.DOTALL
+    )
+    assert {language for language, _ in found} == {"console", "diff"}
+    for language, block in found:
+        if language == "diff":
+            run("git", "apply", make_tree(tmp_path, {"edit.diff": block}) / "edit.diff", cwd=root)
+        for command, shown in steps(block):
+            printed = shell(f"{command} 2>&1", root, status=None, env={"HIP_VISIBLE_DEVICES": "-1"}).stdout
+            assert fits(shown, printed), f"$ {command}\n{printed}"
+
+
+@pytest.mark.cxx
+def test_the_commands_of_the_cmake_guide_run_on_an_example(tmp_path):
+    script = "".join(blocks(DOCS / "guides/cmake.md", "sh"))
+    assert "100% tests passed" in shell(script, example("tensorlib", tmp_path)).stdout

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from support import REPOSITORY, hipgen, run
+from transcripts import assert_golden
 
 ARCHIVES = sorted((REPOSITORY / "tests/released").glob("format-*.tar.xz"))
 
@@ -26,5 +27,7 @@ def test_committed_cmake_builds_with_this_hipgen(root):
 def test_this_hipgen_takes_the_files_over_and_writes_the_golden_targets(root):
     assert hipgen("configure", cwd=root).stderr == ""
     hipgen("check", cwd=root)
-    golden = REPOSITORY / "tests/golden/Project.cmake"
-    assert (root / "cmake/hipgen/Project.cmake").read_text() == golden.read_text()
+    assert not list(root.glob("cmake/hipgen/modules/HipgenT*.cmake"))
+    assert_golden(
+        REPOSITORY / "tests/golden/Project.cmake", (root / "cmake/hipgen/Project.cmake").read_text()
+    )

@@ -1,0 +1,3 @@
+#include "scale.h"
+
+int main() { scale(nullptr, 0); }
