@@ -20,6 +20,7 @@ class CompileCommand(NamedTuple):
     system_folders: Strings = ()  # -isystem
     forced_includes: Strings = ()  # -include
     defines: Strings = ()  # NAME or NAME=VALUE
+    undefines: Strings = ()  # -U, which come before the defines
     flags: Strings = ()  # all others, in Clang's or GCC's spelling
     folder: str = ""  # where the compiler runs; empty for the current folder
 

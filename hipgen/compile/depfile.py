@@ -3,42 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
 _WORD = re.compile(r"(?:\\.|[^\s\\])+")
 _ESCAPE = re.compile(r"\\([ #])|\$(\$)")
 
 
-def prerequisites(text: str) -> list[str]:
-    return list(dict.fromkeys(path for _, paths in _rules(text) for path in paths))
+class DependencyRequest(NamedTuple):
+    path: str  # empty for standard output
+    targets: tuple[str, ...]  # as Make reads them
+    plain_targets: tuple[str, ...]  # file names, which need escaping
+    with_system_headers: bool
+    with_empty_rules: bool  # one for each header, so that Make goes on when a header is removed
+    colon: str = ":"
+
+    def rules(self, prerequisites: Iterable[str]) -> str:
+        """The source comes first among the `prerequisites`."""
+        paths = [_escape(path) for path in prerequisites]
+        targets = " ".join([*self.targets, *map(_escape, self.plain_targets)])
+        empty_rules = [f"{path}:\n" for path in paths[1:]] if self.with_empty_rules else []
+        return "".join([targets, self.colon, " ", " \\\n    ".join(paths), "\n", *empty_rules])
 
 
-def rename(text: str, name_of: Callable[[str], str]) -> str:
-    """Give each prerequisite the name that `name_of` says, or leave it out where that is empty.
-
-    Clang writes a rule for each of its passes over a file, and they become one.
-    """
-    rules: dict[str, dict[str, None]] = {}
-    for targets, paths in _rules(text):
-        if not paths:  # -MP adds such a rule for each header
-            targets = _escape(name_of(_unescape(targets)))
-        if targets:
-            rules.setdefault(targets, {}).update(dict.fromkeys(filter(None, map(name_of, paths))))
-    return "".join(
-        f"{targets}:" + " \\\n".join(f" {_escape(path)}" for path in paths) + "\n"
-        for targets, paths in rules.items()
-    )
-
-
-def _rules(text: str) -> Iterator[tuple[str, list[str]]]:
-    for line in text.replace("\\\n", " ").split("\n"):
-        targets, colon, rest = f"{line} ".partition(": ")
-        if colon and not line.startswith("#"):
-            yield targets.strip(), [_unescape(word) for word in _WORD.findall(rest)]
-
-
-def _unescape(word: str) -> str:
-    return _ESCAPE.sub(r"\1\2", word)
+def prerequisites(rules: str) -> list[str]:
+    lines = (line.partition(": ")[2] for line in rules.replace("\\\n", " ").split("\n"))
+    return list(dict.fromkeys(_ESCAPE.sub(r"\1\2", word) for line in lines for word in _WORD.findall(line)))
 
 
 def _escape(path: str) -> str:

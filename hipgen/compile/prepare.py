@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
@@ -21,6 +22,7 @@ class Prepared(NamedTuple):
     is_translated: bool  # False for a host file with no CUDA in it, whose command stays as it was
     copy: str  # the folder in which a host compiler reads the translation, if there is one
     names: dict[str, str]  # the user's spelling of each file, by its absolute path
+    project_files: list[str]  # the source and all that it may include, outside the system's folders
 
     def original(self, path: str) -> str:
         """The user's name for a path that the compiler printed."""
@@ -58,13 +60,18 @@ def _prepare(
 ) -> Prepared:
     files = unit.translate()
     device = command.language == "cuda"
-    topics = sorted(frozenset[str]().union(*(file.topics for file in files)))
+    defines, define_topics = _translated_defines(command, store)
+    topics = sorted(define_topics.union(*(file.topics for file in files)))
     is_translated = device or any(file.is_changed for file in files)
+    defines = defines if is_translated else command.defines
     uses_clang = device or not host_compiler
     arguments = (
         [compiler.path, *(compiler.device_flags if device else ())] if uses_clang else [*host_compiler]
     )
     copy = ""
+    if device and unit.needs_cxx17:
+        flags = ["-std=c++17" if flag == "-std=c++14" else flag for flag in command.flags]
+        command = command._replace(flags=tuple(flags))
     if is_translated:
         text = store.remember(
             ("prelude", topics, device), lambda: store.porter.prelude(topics, device=device)
@@ -93,12 +100,31 @@ def _prepare(
     for name in command.forced_includes:
         found = unit.find_forced(name)
         arguments += ["-include", in_copy(found) if copy and found else name]
-    arguments += [f"-D{define}" for define in command.defines]
+    arguments += [*(f"-U{name}" for name in command.undefines), *(f"-D{define}" for define in defines)]
     arguments += [*command.flags, "-x", "hip" if device else command.language, in_copy(command.source)]
     names = {
         os.path.normpath(command.absolute(path)): path for file in files for path in file.spellings[::-1]
     }
-    return Prepared(arguments, _findings(files), is_translated, copy, names)
+    project_files = [file.spellings[0] for file in files if not unit.is_in_system(file.spellings[0])]
+    return Prepared(arguments, _findings(files), is_translated, copy, names, project_files)
+
+
+def _translated_defines(command: CompileCommand, store: Store) -> tuple[Sequence[str], frozenset[str]]:
+    """A macro's value may name something of CUDA's, as in `-DSTREAM=cudaStreamPerThread`."""
+    parts = [define.partition("=") for define in command.defines]
+    named = [
+        index for index, (_, _, value) in enumerate(parts) if re.search('^[^"\n]*[A-Za-z][^\n]*$', value)
+    ]
+    if not named:
+        return command.defines, frozenset()
+    source = os.fsencode("".join(f"#define VALUE_{index} {parts[index][2]}\n" for index in named))
+    text, topics, _ = store.remember(
+        ("defines", source), lambda: store.porter.translate(source, frozenset(), frozenset())
+    )
+    defines = list(command.defines)
+    for index, line in zip(named, os.fsdecode(text or source).split("\n"), strict=False):
+        defines[index] = f"{parts[index][0]}={line.split(' ', 2)[2]}"
+    return defines, topics
 
 
 def _findings(files: Sequence[TranslatedFile]) -> list[Diagnostic]:

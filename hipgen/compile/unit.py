@@ -14,6 +14,12 @@ from hipgen.compile.store import Store
 if TYPE_CHECKING:
     from hipgen.compile.porting import Finding, Include, Names, Outline
 
+_INSTALLED = ("/usr/local/include", "/usr/include")
+_ROCM = ("hip", "roc", "hsa/", "miopen/", "rccl", "thrust/")
+_OPERATING_SYSTEM = ("sys/", "bits/", "linux/", "asm", "gnu/", "net", "arpa/", "c++/")
+# ROCm's twins of these libraries do not compile as C++14.
+_NEED_CXX17 = ("thrust/", "cub/", "cuda/")
+
 
 class TranslatedFile(NamedTuple):
     spellings: list[str]  # each path by which the compiler may open it; the first is its name in messages
@@ -38,12 +44,16 @@ class Unit:
 
     def __init__(self, command: CompileCommand, store: Store) -> None:
         self._command, self._store = command, store
-        self._angled = (*command.include_folders, *command.system_folders)
+        # Installed libraries such as GLM and OpenCV have branches for CUDA too. Only an overlay reaches them.
+        installed = _INSTALLED if command.language == "cuda" else ()
+        named = (*command.include_folders, *command.system_folders)
+        self._angled = (*(folder for folder in named if folder.rstrip("/") not in _INSTALLED), *installed)
         self._quoted = (*command.quote_folders, *self._angled)
         self._files: dict[str, _File] = {}
         self._real_paths: dict[str, str] = {}  # by the absolute path without `..`
         self._exists: dict[str, bool] = {}
         self.computing: dict[str, None] = {}  # the files with an include that a macro spells
+        self.needs_cxx17 = False
         forced = [self.find_forced(name) for name in command.forced_includes]
         self._main = self._add(command.source)
         # The source sees what the forced includes define, as if it began with them.
@@ -57,6 +67,12 @@ class Unit:
         before = len(self._real_paths)
         beside = [os.path.dirname(file.spellings[0]) for file in self._files.values()]
         folders = tuple({os.path.join(self._key(folder), "") for folder in (*self._quoted, *beside)})
+        # These hold the toolchain's headers too, which the preprocessor lists with all others.
+        folders = tuple(
+            each
+            for each in folders
+            if not self.is_in_system(each) and not self._is_file(f"{each}hip/hip_version.h")
+        )
         near = [os.path.dirname(path) for path in self.computing]
         for listed in paths:
             # A compiler that reads a copy of the unit misses a neighbour, and lists its bare name.
@@ -109,7 +125,8 @@ class Unit:
             path = waiting.pop()
             file = self._files[self._real_paths[self._key(path)]]
             for include in file.outline[0]:
-                if not include[0]:
+                self.needs_cxx17 |= include[0].startswith(_NEED_CXX17)
+                if not include[0] and not self.is_in_system(path):
                     self.computing[path] = None
                 for found in self._resolve(path, include):
                     if self._open(found):
@@ -139,17 +156,30 @@ class Unit:
         return is_new
 
     def _resolve(self, includer: str, include: Include) -> list[str]:
-        spelling, is_angled, is_next, _ = include
+        spelling, is_angled, is_next, is_cudas = include
         if not spelling:
             return []
         folders = self._angled if is_angled else (os.path.dirname(includer), *self._quoted)
-        matches = self._matches(spelling, folders)
+        matches = self._matches(spelling, folders, is_cudas)
         if is_next:
             return [path for path in matches if self._key(path) != self._key(includer)]
         return [path for path in [next(matches, "")] if path]
 
-    def _matches(self, spelling: str, folders: Iterable[str]) -> Iterator[str]:
-        return filter(self._is_file, (os.path.join(folder, spelling) for folder in folders))
+    def _matches(self, spelling: str, folders: Iterable[str], is_cudas: bool = False) -> Iterator[str]:
+        for folder in folders:
+            path = os.path.join(folder, spelling)
+            if self._is_file(path) and not self._is_toolchains(folder, spelling, is_cudas):
+                yield path
+
+    def _is_toolchains(self, folder: str, spelling: str, is_cudas: bool) -> bool:
+        """The headers of ROCm and of the C library are never translated, whatever folder they share."""
+        if folder in _INSTALLED:
+            return is_cudas or "/" not in spelling or spelling.startswith((*_ROCM, *_OPERATING_SYSTEM))
+        is_vendors = is_cudas or spelling.startswith(_ROCM)
+        return is_vendors and self._is_file(os.path.join(folder, "hip/hip_version.h"))
+
+    def is_in_system(self, path: str) -> bool:
+        return path.startswith(tuple(f"{folder}/" for folder in _INSTALLED))
 
     def _is_file(self, path: str) -> bool:
         if path not in self._exists:

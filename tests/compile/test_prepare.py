@@ -54,7 +54,8 @@ def test_a_host_file_without_cuda_keeps_its_command(tmp_path, compiler):
     assert (prepared.arguments, prepared.is_translated) == (["gcc", "-O2", "-x", "c", "plain.c"], False)
 
 
-def test_rules_for_make_are_renamed_and_joined():
-    rules = "a.o: a.cu my\\ file.h \\\n /store/x.h\n/store/x.h:\nmy\\ file.h:\na.o: a.cu $$b.h\n"
-    renamed = depfile.rename(rules, lambda path: "" if path.startswith("/store") else path)
-    assert renamed == "a.o: a.cu \\\n my\\ file.h \\\n $$b.h\nmy\\ file.h:\n"
+def test_rules_for_make_keep_odd_file_names():
+    paths = ["a.cu", "my file.h", "$b#.h"]
+    rules = depfile.DependencyRequest("", (), ("a b.o",), True, True).rules(paths)
+    assert rules.startswith("a\\ b.o: a.cu") and rules.endswith("\nmy\\ file.h:\n$$b\\#.h:\n")
+    assert depfile.prerequisites(rules) == paths

@@ -72,16 +72,28 @@ function(_hipgen_set_up_translated_target name)
   if(HIPGEN_HIP_PLATFORM STREQUAL "amd")
     # CMake passes the architectures to the link step too, where Clang has no use for them.
     target_link_options(${name} PRIVATE "$<$<LINK_LANGUAGE:HIP>:-Wno-unused-command-line-argument>")
-    # CUDA code passes unset variables to shuffles. Clang would take that for undefined behaviour, and
-    # remove the branch that sets them in one lane.
-    set(flag "-Xclang=-no-enable-noundef-analysis")  # the only spelling that sccache can cache
+    set(flags ${_hipgen_project_HIP_AMD_FLAGS})
     if(CMAKE_HIP_COMPILER_VERSION VERSION_LESS 17)
-      set(flag "SHELL:-Xclang -no-enable-noundef-analysis")
+      list(TRANSFORM flags REPLACE "^-Xclang=" "SHELL:-Xclang ")
     endif()
-    target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:${flag}>")
+    _hipgen_follow_per_thread_macro(${name})
   else()
-    target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:--extended-lambda;--expt-relaxed-constexpr>")
+    set(flags ${_hipgen_project_HIP_NVIDIA_FLAGS})
   endif()
+  target_compile_options(${name} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:${flags}>")
+endfunction()
+
+# A target that defines CUDA's macro for a default stream in each thread gets HIP's macro and flag too.
+function(_hipgen_follow_per_thread_macro name)
+  set(flags ${_hipgen_project_PER_THREAD_STREAM})
+  list(POP_FRONT flags macro)
+  set(is_defined "$<BOOL:$<FILTER:$<TARGET_PROPERTY:COMPILE_DEFINITIONS>,INCLUDE,^${macro}(=.*)?$>>")
+  foreach(flag IN LISTS flags)
+    if(NOT flag MATCHES "^-D")
+      set(flag "$<$<COMPILE_LANGUAGE:HIP>:${flag}>")
+    endif()
+    target_compile_options(${name} PRIVATE "$<${is_defined}:${flag}>")
+  endforeach()
 endfunction()
 
 # Asks for these sources to be translated. Each gets the compatibility headers that it needs, and no others.

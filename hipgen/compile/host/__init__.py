@@ -1,0 +1,1 @@
+"""The wrapper around a C or C++ compiler, which lets host files call CUDA."""

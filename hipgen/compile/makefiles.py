@@ -1,0 +1,68 @@
+"""Finds the variables by which Makefiles fix the place of CUDA, such as `CUDA_PATH = /usr/local/cuda`."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+from hipgen.compile.toolkit import Toolkit
+
+_NAME = re.compile(r"(?i:(?:GNU)?makefile.*|make\.\w.*|.*\.(?:mk|mak|make|config))")
+_ASSIGNMENT = re.compile(r"^[ \t]*(?:(?:export|override)[ \t]+)*(\w+)[ \t]*([:?+!]*=)[ \t]*([^#\n]*)", re.M)
+_CUDA_FOLDER = re.compile(
+    r"(?:(?<![\w/.)}])|(?<=-[IL]))/(?:usr/local|opt|usr/lib)/cuda(?:-[0-9.]+)?(?![\w-])"
+)
+_SYSTEM_NVCC = re.compile(r"(?<![\w/.)}])/usr/(?:local/)?bin/nvcc\b")
+_MOST_FOLDERS = 2000
+
+
+class FixedVariable(NamedTuple):
+    name: str
+    path: str
+    line: int
+    value: str  # with the toolkit in place of the fixed folder
+    is_default: bool  # it is set with `?=`, so the environment decides
+    # Every Makefile gives it this one value, so setting it from outside changes nothing else.
+    is_safe_to_set: bool
+
+
+def fixed_variables(folder: str, toolkit: Toolkit) -> list[FixedVariable]:
+    values: dict[str, set[str]] = defaultdict(set)
+    fixed: dict[str, FixedVariable] = {}
+    for path, text in _makefiles(folder):
+        for match in _ASSIGNMENT.finditer(text):
+            name, operator, written = match[1], match[2], match[3].strip()
+            value = _CUDA_FOLDER.sub(lambda _: toolkit.folder, written)
+            value = _SYSTEM_NVCC.sub(lambda _: f"{toolkit.bin}/nvcc", value)
+            is_plain = "+" not in operator and "!" not in operator and not re.search(r"[$\\]", written)
+            values[name].add(re.sub(r"/(?=\s|$)", "", value) if is_plain else "")
+            # The wrappers see to flags such as `-I/usr/local/cuda/include` by themselves.
+            if value != written and not written.startswith("-"):
+                line = text.count("\n", 0, match.start()) + 1
+                if name not in fixed or fixed[name].is_default:
+                    fixed[name] = FixedVariable(name, path, line, value, operator == "?=", is_plain)
+    return [
+        each._replace(is_safe_to_set=each.is_safe_to_set and len(values[name]) == 1)
+        for name, each in sorted(fixed.items())
+    ]
+
+
+def make_flags(variables: list[FixedVariable], flags: str) -> str:
+    """A value of MAKEFLAGS that sets these variables, unless `flags` or Make's command line sets them."""
+    settings = [each.name + "=" + re.sub(r"(\s)", r"\\\1", each.value) for each in variables]
+    options, _, earlier = f" {flags}".partition(" -- ")
+    return " ".join([options.strip(), "--", *settings, earlier]).strip()
+
+
+def _makefiles(top: str) -> Iterator[tuple[str, str]]:
+    for folder, folders, names in islice(os.walk(top), _MOST_FOLDERS):
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "CMakeFiles")
+        for path in (os.path.join(folder, name) for name in sorted(names) if _NAME.fullmatch(name)):
+            if os.path.isfile(path):
+                with suppress(OSError), open(path, "rb") as file:
+                    yield os.path.relpath(path), os.fsdecode(file.read())

@@ -1,0 +1,100 @@
+"""Runs the compiler on one translated file, so that its messages and rules name the user's files."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from hipgen.compile import depfile, messages
+from hipgen.compile.command import CompileCommand
+from hipgen.compile.depfile import DependencyRequest
+from hipgen.compile.prepare import Prepared, prepare
+from hipgen.compile.session import Session
+
+# The compiler's flags and the output's suffix in each mode. With no suffix, the default is standard output.
+MODES = {
+    "compile": (["-c"], ".o"),
+    "assemble": (["-S"], ".s"),
+    "preprocess": (["-E"], ""),
+    "check": (["-fsyntax-only"], ""),
+    "dependencies": ([], ""),
+}
+
+
+class Step(NamedTuple):
+    command: CompileCommand
+    mode: str
+    output: str
+    dependencies: DependencyRequest | None = None
+
+
+def default_output(source: str, suffix: str) -> str:
+    return os.path.splitext(os.path.basename(source))[0] + suffix
+
+
+def prepare_in_toolkit(command: CompileCommand, session: Session, host_compiler: str) -> Prepared:
+    toolkit = session.toolkit
+    command = command._replace(flags=(*command.flags, "-isystem", toolkit.include))
+    return prepare(
+        command, toolkit.compiler, session.store, host_compiler=[host_compiler] if host_compiler else []
+    )
+
+
+def run_step(step: Step, prepared: Prepared, session: Session) -> None:
+    flags = [*MODES[step.mode][0]]
+    request, listing = step.dependencies, ""
+    if request:
+        listing = session.temporary_path("listed.d")
+        flag = "-M" if request.with_system_headers else "-MM"
+        flags += [flag, "-o", listing] if step.mode == "dependencies" else [f"{flag}D", "-MF", listing]
+    if step.mode not in ("dependencies", "check"):
+        flags += ["-o", step.output or "-"]
+    if sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb":
+        flags.append("-fdiagnostics-color=always")
+    arguments = prepared.arguments
+    status, said = session.attempt([*arguments, *flags])
+    notes = []
+    if status and step.command.language == "cuda" and (unknown := messages.unknown_flags(said, arguments)):
+        notes = messages.about_dropped_flags(unknown, step.command.source)
+        arguments = _without(arguments, unknown)
+        status, said = session.attempt([*arguments, *flags])
+    if step.mode in ("compile", "assemble", "check") or status:
+        status, said = messages.with_findings(status, said, prepared._replace(arguments=arguments), session)
+    if status and step.mode == "compile" and os.path.isfile(step.output):
+        os.unlink(step.output)
+    session.conclude(status, "".join(f"{note}\n" for note in notes) + said)
+    if request and not session.is_dry_run:
+        _write_rules(request, listing, prepared, session)
+
+
+def _without(arguments: Sequence[str], unwanted: Sequence[str]) -> list[str]:
+    kept: list[str] = []
+    for word in arguments:
+        if word not in unwanted:
+            kept.append(word)
+        elif kept[-1] == "-Xarch_host":
+            kept.pop()
+    return kept
+
+
+def _write_rules(request: DependencyRequest, listing: str, prepared: Prepared, session: Session) -> None:
+    with open(listing, "rb") as file:
+        listed = depfile.prerequisites(os.fsdecode(file.read()))
+    paths: dict[str, str] = {}
+    for path in _read_files(listed, prepared, session):
+        paths.setdefault(os.path.abspath(path), path)
+    rules = os.fsencode(request.rules(paths.values()))
+    if request.path in ("", "-"):
+        sys.stdout.buffer.write(rules)
+    else:
+        with open(request.path, "wb") as file:
+            file.write(rules)
+
+
+def _read_files(listed: Sequence[str], prepared: Prepared, session: Session) -> Iterator[str]:
+    """Clang lists the files of one pass only, and a translation depends on headers in dead branches too."""
+    yield from prepared.project_files
+    # The store's files come and go, and Make stops at a prerequisite that is gone.
+    yield from (path for path in map(prepared.original, listed) if not path.startswith(session.store.folder))

@@ -1,0 +1,53 @@
+"""The environment variables that lead a build to the toolkit."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+
+from hipgen.compile.toolkit import Toolkit, is_toolkit, without_toolkits
+from hipgen.compile.toolkit.layout import COMPILER_VARIABLES
+from hipgen.compile.tools import ARCHITECTURES_VARIABLE, TRIPWIRE
+
+# CMake, FindCUDA, Meson, PyTorch, CuPy, NVIDIA's Makefiles and their many imitators each read one of these.
+_ROOT_VARIABLES = (
+    *("CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR"),
+    *("CUDA_INSTALL_PATH", "CUDA_BIN_PATH"),
+)
+# These have no agreed meaning, so they are only changed where they name a real CUDA already.
+_ROOTS_IF_SET = ("CUDA_DIR", "CUDADIR", "CUDAHOME", "CUDAROOT", "CUDA_TOOLKIT_ROOT", "CUDA_TOOLKIT_PATH")
+_COMPILERS_IF_SET = ("NVCC", "CUDACC", "CUDA_NVCC_EXECUTABLE")
+
+
+def variables(
+    toolkit: Toolkit, environment: Mapping[str, str], *, is_architecture_named: bool
+) -> dict[str, str]:
+    """Those to set on top of `environment`, which may be that of another toolkit."""
+    nvcc = f"{toolkit.bin}/nvcc"
+
+    def with_first(variable: str, folder: str) -> str:
+        return os.pathsep.join(filter(None, [folder, without_toolkits(environment.get(variable, ""))]))
+
+    found = {
+        "PATH": with_first("PATH", toolkit.bin),
+        "LIBRARY_PATH": with_first("LIBRARY_PATH", toolkit.lib),
+        "CUDACXX": nvcc,
+        **dict.fromkeys(_ROOT_VARIABLES, toolkit.folder),
+        **{name: toolkit.folder for name in _ROOTS_IF_SET if name in environment},
+        **{name: nvcc for name in _COMPILERS_IF_SET if name in environment},
+        ARCHITECTURES_VARIABLE: ";".join(toolkit.compiler.architectures) if is_architecture_named else "",
+    }
+    # NVIDIA's nvcc reads this too. If a build reaches it after all, it calls a program that explains.
+    own_flags = [word for word in environment.get("NVCC_APPEND_FLAGS", "").split() if TRIPWIRE not in word]
+    found["NVCC_APPEND_FLAGS"] = " ".join([*own_flags, f"-ccbin={TRIPWIRE}"])
+    for name in COMPILER_VARIABLES:
+        words = environment.get(name, "").split()
+        if (wrapped := [_wrapped(word, toolkit) for word in words]) != words:
+            found[name] = " ".join(wrapped)
+    return found
+
+
+def _wrapped(word: str, toolkit: Toolkit) -> str:
+    name = os.path.basename(word)
+    is_known = toolkit.host_compilers.get(name) == word or is_toolkit(os.path.dirname(os.path.dirname(word)))
+    return name if is_known and os.path.isabs(word) else word

@@ -1,0 +1,11 @@
+cmake_minimum_required(VERSION 3.24)
+set(CMAKE_CUDA_ARCHITECTURES native)
+project(scale C CXX CUDA)
+find_package(CUDAToolkit 12 REQUIRED)
+
+add_library(scale STATIC scale.cu factor.cu)
+set_target_properties(scale PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+target_link_libraries(scale PUBLIC CUDA::cudart CUDA::cuda_driver)
+add_executable(program main.cpp status.c)
+target_link_libraries(program PRIVATE scale)
+install(TARGETS program DESTINATION .)
