@@ -194,7 +194,6 @@ def test_quick_commands(world, seed):
         made.run(made.random.choice(QUICK))
 
 
-@pytest.mark.xfail(reason="env and exec are still to come")
 @pytest.mark.rocm
 def test_commands_that_start_compilers(world):
     made = world(0)
