@@ -85,3 +85,34 @@ def test_two_trees_cannot_share_an_output(tmp_path):
     hipgen("hipify", "a", "-o", "out", cwd=tmp_path)
     assert "[foreign-file]" in hipgen("hipify", "b", "-o", "out", cwd=tmp_path, status=2).stderr
     assert (tmp_path / "out/a.cu").exists()
+
+
+@pytest.mark.parametrize("name", ["k.cu", "CMakeLists.txt"])
+def test_the_name_of_a_file_is_refused_as_an_output(tmp_path, name):
+    make_tree(tmp_path, {"k.cu": KERNEL, "hipgen.toml": f'rocm.mirror = "{name}"'})
+    assert "this is the name of a file" in hipgen("configure", cwd=tmp_path, status=2).stderr
+
+
+def test_a_mirror_may_lie_in_a_new_folder_of_a_nested_project(tmp_path):
+    make_tree(tmp_path, {"k.cu": KERNEL, "lib/hipgen.toml": "", "hipgen.toml": 'rocm.mirror = "lib/new"'})
+    hipgen("configure", cwd=tmp_path)
+    shutil.rmtree(tmp_path / "build")
+    hipgen("check", cwd=tmp_path)
+
+
+def test_a_file_of_the_user_in_the_builds_mirror_is_refused(tmp_path):
+    mine = "build/rocm/hipified/demo/k.cu"
+    make_tree(tmp_path, {"k.cu": KERNEL, "hipgen.toml": 'name = "demo"', mine: "// mine"})
+    assert hipgen("configure", cwd=tmp_path, status=2).stderr.startswith(f"{mine}: error")
+    assert (tmp_path / mine).read_text() == "// mine"
+
+
+@pytest.mark.parametrize("link", ["demo", "demo/src"])
+def test_nothing_is_written_through_a_link_in_the_builds_mirror(tmp_path, link):
+    root = make_tree(tmp_path / "app", {"src/k.cu": KERNEL, "hipgen.toml": 'name = "demo"'})
+    path = root / "build/rocm/hipified" / link
+    path.parent.mkdir(parents=True)
+    (tmp_path / "mine").mkdir()
+    path.symlink_to(tmp_path / "mine")
+    assert "[escapes-tree]" in hipgen("configure", cwd=root, status=2).stderr
+    assert not list((tmp_path / "mine").iterdir())

@@ -154,6 +154,11 @@ def test_without_git_a_folder_is_judged_by_what_it_holds(tmp_path, capsys):
     assert "later.cc" in named()
 
 
+def test_an_extension_in_capitals_is_named(tmp_path, capsys):
+    make_tree(tmp_path, {"MAIN.CPP": MAIN, "old.C": ""})
+    assert re.findall(r"^\S+(?=: warning)", command(capsys, "scan", tmp_path).err, re.M) == ["MAIN.CPP"]
+
+
 def test_plain_hook_reads_work_tree(tmp_path, capsys):
     root = case("plain-hook-reads-work-tree", tmp_path)
     command(capsys, "configure", root)

@@ -16,6 +16,8 @@ def refuse_unless_free(folder: OutputFolder, remedy: str) -> None:
     """No later scan enters a translated tree, so a source in there would leave the build."""
     shown = os.path.relpath(folder.path, folder.root)
     real = folder.path.resolve()
+    if real.is_file() or shown in (layout.CMAKE_LISTS, layout.CMAKE_PRESETS):
+        raise InputError("this is the name of a file", code="foreign-file", remedy=remedy, path=shown)
     refuse_inside_output(folder.root, real.parent, remedy)
     if not folder.is_recorded_as_ours and _belongs_to_other_project(folder.root, real):
         message = "this folder belongs to another hipgen project, so the translation cannot go here"

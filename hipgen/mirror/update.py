@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from hipgen.base import cache, layout, write
 from hipgen.base.changes import files_below
-from hipgen.base.output_folder import names_itself
+from hipgen.base.output_folder import OutputFolder, names_itself
 from hipgen.base.parallel import map_files
 from hipgen.base.watch import Signature, signature
 from hipgen.mirror import Mirror, Topics
@@ -66,6 +66,9 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
         write.create(prefix + path, content)
         return True, signature(prefix + path), topics
 
+    # The mirror's own name is among the paths, so that it cannot be a link either.
+    new = (f"{folder.name}/{path}" for path in (*mirror.paths, FILE_LIST) if path not in entries)
+    OutputFolder(project.root, folder.parent, is_mirror=True).refuse_links(new)
     (folder / layout.MIRROR_SUPPORT).mkdir(parents=True, exist_ok=True)
     present = set(files_below(folder, ""))
     _remove_stale(folder, present, mirror, with_support)

@@ -11,7 +11,7 @@ from hipgen.base.parallel import in_other_process
 from hipgen.base.watch import Watch
 from hipgen.plan.project import Project
 from hipgen.scan import scan
-from hipgen.scan.hidden import hidden_sources
+from hipgen.scan.hidden import hidden_sources, misspelled_sources
 from hipgen.scan.naming import is_code
 from hipgen.scan.walk import Listing, walk
 from hipgen.settings.libraries import load_catalog
@@ -41,6 +41,7 @@ def load(
             watch.file(path)
         found.hidden = hiding.evidence(root, found.hiding, tracked)
         found.diagnostics += hidden_sources(root, found.hiding, found.hidden, config.settings.exclude)
+        found.diagnostics += misspelled_sources(found.files)
         return found, watch
 
     if only:

@@ -36,6 +36,14 @@ def hidden_sources(
         yield Diagnostic(first, 0, "warning", "left-out", message, remedy)
 
 
+def misspelled_sources(files: Iterable[str]) -> Iterator[Diagnostic]:
+    """Names such as MAIN.CPP, which a system that ignores the case of letters takes for sources."""
+    for path in files:
+        if not is_source(path) and is_source(path.lower()):
+            message = "this source is left out of the build, because its extension has capital letters"
+            yield Diagnostic(path, 0, "warning", "left-out", message, "rename it, or add it to 'exclude'")
+
+
 def _is_original(file: Path) -> bool:
     if not file.is_file():
         return False
