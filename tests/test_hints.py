@@ -11,7 +11,7 @@ MODULE = "PYBIND11_MODULE(MODULE_NAME, m) {}\n"
 TILE = {"Makefile": "CFLAGS = -DTILE=8\n", "main.cc": "int a[TILE];\n" + MAIN}
 DEFAULT = {"tile.h": "#ifndef TILE\n#define TILE 4\n#endif\n"}
 GPU_ONLY = {
-    "hipgen.toml": 'cuda.defines = ["USE_CUDA"]',
+    "hipgen.toml": 'cuda.defines = ["USE_CUDA"]\nrocm.defines = ["USE_CUDA"]',
     "CudaJob.h": "#ifdef USE_CUDA\nstruct Job { void run(); };\n#endif\n",
     "CudaJob.cc": '#include "CudaJob.h"\nvoid Job::run() {}\n',
 }
@@ -30,6 +30,7 @@ def codes(root, files):
         ({"m.cc": MODULE}, "unset-macro"),
         (TILE, "unset-macro"),
         (TILE | DEFAULT, "unset-macro"),
+        ({**TILE, **DEFAULT, "main.cc": '#include "tile.h"\nint a[TILE];\n'}, "dropped-flags"),
         (GPU_ONLY, "gpu-only-source"),
         ({"a.cc": "#include <demo/config.h>\n", "cmake/config.h.in": ""}, "generated-header"),
         ({"a.cc": "#include <tiffio.h>\n"}, "header-not-in-tree"),
@@ -48,7 +49,7 @@ def test_it_is_noticed(tmp_path, files, code):
         {"a.cc": '#include "on.h"\n#if USE_CUDA\n#endif\n', "on.h": "#define USE_CUDA 1\n"},
         {"m.cc": MODULE, "hipgen.toml": 'defines = ["MODULE_NAME=m"]'},
         {**TILE, "hipgen.toml": 'defines = ["TILE=4"]'},
-        {**TILE, **DEFAULT, "main.cc": '#include "tile.h"\nint a[TILE];\n'},
+        {**TILE, "hipgen.toml": "read_old_build = false"},
         {**GPU_ONLY, "CudaJob.cc": '#include "CudaJob.h"\n#ifdef USE_CUDA\nvoid Job::run() {}\n#endif\n'},
         {"a.cc": "#include <x86intrin.h>\n#include <stdfloat>\n#include <zlib.h>\n#include <sys/mman.h>\n"},
         {"a.cc": GUARDED % ("X", "<tiffio.h>")},
@@ -65,7 +66,7 @@ def test_the_report_names_a_missing_headers_template_and_its_blanks(tmp_path, ca
         "other/config.h.in": "",
         "src/demo/config.h.in": "#define V @VERSION@\n#cmakedefine01 CHECKS\n",
     }
-    said = command(capsys, "report", make_tree(tmp_path, files)).err
+    said = command(capsys, "report", make_tree(tmp_path, files), status=1).err
     assert "src/a.cu:1: warning" in said and "from src/demo/config.h.in" in said
     assert "fill in VERSION, CHECKS" in said
 
@@ -100,3 +101,23 @@ def test_init_keeps_a_source_that_needs_the_switch_from_the_cpu(tmp_path, capsys
     command(capsys, "init", tmp_path)
     printed = command(capsys, "configure", tmp_path)
     assert printed.err == "" and "cpu   no targets" in printed.out and "rocm  1 library" in printed.out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_always"),
+    [
+        ("Makefile", "F = -O2 \\\n  -DX\napp: a.cu\n\tnvcc $(F) a.cu\n", True),
+        ("Makefile", "all: a.o\n%.o: %.cu\n\tnvcc -DX -c $<\n", True),
+        ("Makefile", "UNUSED = -DX\napp:\n\tnvcc a.cu\n", False),
+        ("Makefile", "ifdef D\nF = -DX\nendif\napp:\n\tnvcc $(F) a.cu\n", False),
+        ("Makefile", "app:\n\tnvcc $(F) a.cu\ndebug: F += -DX\ndebug: app\ntrace:\n\tnvcc -DX a.cu\n", False),
+        ("CMakeLists.txt", "add_compile_definitions(X)\n", True),
+        ("CMakeLists.txt", "if(A)\n  add_definitions(-DX)\nendif()\n", False),
+        ("CMakeLists.txt", 'set(CMAKE_CUDA_FLAGS "--use_fast_math")\n', True),
+        ("setup.py", 'flags = ["--default-stream", "per-thread"]\n', True),
+        ("setup.py", 'if debug:\n    flags = ["-DX", "-ftz=true"]\n', False),
+    ],
+)
+def test_only_what_a_plain_build_passes_is_missed(tmp_path, name, text, is_always):
+    found = codes(tmp_path, {name: text, "a.cu": "#ifdef X\n#endif\n" + MAIN})
+    assert found == ["dropped-flags"] * is_always

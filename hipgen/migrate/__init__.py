@@ -11,7 +11,7 @@ from itertools import islice
 from hipgen.base.phrases import count, some
 from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.matrix.toolkits import toolkit
-from hipgen.migrate.old_build import Passed, passed_macros
+from hipgen.migrate.old_build import Passed, PassedFlag, passed_flags, passed_macros
 from hipgen.migrate.switches import Switch, for_backend, gpu_only_sources, switches
 from hipgen.migrate.vendored import unused_vendored
 from hipgen.plan.project import Project
@@ -25,6 +25,7 @@ _MOST_EXCLUSIONS = 3
 
 def starter(project: Project) -> str:
     found, passed = switches(project), passed_macros(project)
+    flags = passed_flags(project)
     names = {switch.macro for switch in found}
     paragraphs = [
         [
@@ -32,11 +33,15 @@ def starter(project: Project) -> str:
             f"name = {_string(project.settings.name)}",
         ],
         *_vendored(project),
-        *_macros([each for each in passed if each.macro not in names]),
+        *_macros([each for each in passed if each.macro not in names], flags),
         *_gpu_only(gpu_only_sources(project, found)),
     ]
     for backend in BACKENDS:
-        lines = [*_architectures(project, backend), *_switches(for_backend(found, backend), passed)]
+        lines = [
+            *_architectures(project, backend),
+            *_switches(for_backend(found, backend, project), passed),
+            *_flags(flags, backend),
+        ]
         if lines:
             paragraphs.append([f"[{backend}]", *lines])
     paragraphs += [*_blocked(project), *_libraries(project)]
@@ -58,19 +63,22 @@ def _architectures(project: Project, backend: Backend) -> Iterator[str]:
         yield from _list("architectures", names)
 
 
-def _macros(passed: Sequence[Passed]) -> Iterator[list[str]]:
+def _macros(passed: Sequence[Passed], flags: Sequence[PassedFlag]) -> Iterator[list[str]]:
     def listed(some_of_them: Sequence[Passed]) -> str:
         shown = (f"{each.define or each.macro} ({each.path}:{each.line})" for each in some_of_them)
         return ", ".join(islice(shown, _MOST_PATHS))
 
-    needed = [each for each in passed if each.needed_by and each.define]
+    needed = [each for each in passed if (each.needed_by or each.is_always) and each.define]
+    needed += [
+        Passed(each.define, each.define, each.path, each.line, "", True) for each in flags if each.define
+    ]
     lines = []
     if needed:
         lines += _prose(f"The sources use what your old build passes: {listed(needed)}.")
         lines += _list("defines", (each.define for each in needed), is_set=True)
-    if valueless := [each for each in passed if each.needed_by and not each.define]:
+    if valueless := [each for each in passed if (each.needed_by or each.is_always) and not each.define]:
         lines += _prose(f"Add to 'defines', with the value that your old build gives: {listed(valueless)}.")
-    if optional := [each for each in passed if not each.needed_by]:
+    if optional := [each for each in passed if not each.needed_by and not each.is_always]:
         lines += _prose(f"The sources test what your old build may pass: {listed(optional)}.")
     if lines:
         yield lines
@@ -82,17 +90,26 @@ def _gpu_only(paths: Sequence[str]) -> Iterator[list[str]]:
         yield ["[classify]", *_prose(about), *_list("cuda", map(_pattern, paths), is_set=True)]
 
 
-def _switches(found: Sequence[Switch], passed: Sequence[Passed]) -> Iterator[str]:
-    """A backend's only switch is set, and so is the only one of several that the old build passes."""
-    if found:
-        shown = found[:_MOST_SWITCHES]
-        tested = ", ".join(f"{switch.macro} ({count(switch.files, 'file')})" for switch in shown)
-        yield from _prose(f"Tested, but not defined for the whole tree: {tested}.")
-        sure = [switch for switch in shown if any(each.macro == switch.macro for each in passed)] or shown
-        is_set = len(sure) == 1
-        yield from _list(
-            "defines", (f"{each.macro}=1" for each in (sure if is_set else shown)), is_set=is_set
-        )
+def _switches(groups: Sequence[Sequence[Switch]], passed: Sequence[Passed]) -> Iterator[str]:
+    """A group's only switch is set, and so is the only one of several that the old build passes."""
+    shown = [group[:_MOST_SWITCHES] for group in groups]
+    every = [switch for group in shown for switch in group]
+    if every:
+        tested = ", ".join(f"{switch.macro} ({count(switch.files, 'file')})" for switch in every)
+        yield from _prose(f"The sources test these, and nothing defines them for the whole tree: {tested}.")
+        macros = {each.macro for each in passed}
+        sure = [[switch for switch in group if switch.macro in macros] or group for group in shown]
+        is_set = all(len(group) == 1 for group in sure)
+        chosen = [group[0] for group in sure] if is_set else every
+        yield from _list("defines", (f"{each.macro}=1" for each in chosen), is_set=is_set)
+
+
+def _flags(passed: Sequence[PassedFlag], backend: Backend) -> Iterator[str]:
+    passed = [each for each in passed if not each.define]
+    if passed and backend != "cpu":
+        yield from _prose(f"Your old build always passes {', '.join(each.flag for each in passed)}.")
+        flags = [flag for each in passed for flag in ([each.flag] if backend == "cuda" else each.on_rocm)]
+        yield from _list("flags", dict.fromkeys(flags), is_set=True)
 
 
 def _blocked(project: Project) -> Iterator[list[str]]:

@@ -11,17 +11,11 @@ from hipgen.migrate.unset_macros import unset_macros, unset_module_names, unset_
 from hipgen.plan.project import Project
 
 
-def hints(project: Project) -> Iterator[Diagnostic]:
-    """Those that the scan's facts show, which cost `configure` nothing."""
+def all_hints(project: Project) -> Iterator[Diagnostic]:
     yield from unset_switches(project)
     yield from unset_module_names(project)
     yield from missing_headers(project)
     yield from _uncompiled_cython(project)
-
-
-def all_hints(project: Project) -> Iterator[Diagnostic]:
-    """Also reads the files of the old build."""
-    yield from hints(project)
     yield from unset_macros(project)
 
 
@@ -36,3 +30,6 @@ def _uncompiled_cython(project: Project) -> Iterator[Diagnostic]:
         message = f"hipgen does not run Cython, so no module is built from {some(paths)}"
         remedy = "run cython first, and keep its output beside the file and out of .gitignore"
         yield Diagnostic(paths[0], 0, "note", "cython", message, remedy)
+
+
+hints = all_hints

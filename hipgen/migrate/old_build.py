@@ -1,4 +1,4 @@
-"""The macros that a project's own build files pass to the compiler. Those files are searched, never run."""
+"""The macros and flags that a project's own build files pass to the compiler. They are never run."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hipgen.base import stamps
+from hipgen.cxx import lexer
 from hipgen.migrate.switches import given_macros
+from hipgen.migrate.unconditional import unconditional_lines
 from hipgen.plan.project import Project
 
 _BUILD_FILE = re.compile(
@@ -24,6 +26,25 @@ _SETUP_ITEM = re.compile(r"""\(\s*["']([A-Za-z_]\w*)["']\s*,\s*(?:["']([\w.+-]+)
 _VARIABLE = re.compile(r"\$[({](\w+)[)}]")
 _PLAIN = re.compile(r"[\w.+-]+", re.ASCII)
 _OF_THE_TOOLCHAIN = re.compile(r"_.*|NDEBUG|DEBUG|PRIVATE|PUBLIC|INTERFACE|CMAKE_.*")
+_PER_THREAD = "CUDA_API_PER_THREAD_DEFAULT_STREAM"
+# nvcc's flags that change what a program computes, each with Clang's way to say the same.
+_CHANGES_RESULTS = {
+    r"--?use_fast_math": (
+        "--use_fast_math",
+        ("-ffp-contract=fast", "-fgpu-flush-denormals-to-zero", "-fcuda-approx-transcendentals"),
+    ),
+    r"--?ftz[= ]true": ("--ftz=true", ("-fgpu-flush-denormals-to-zero",)),
+    r"--?fmad[= ]false": ("--fmad=false", ("-ffp-contract=off",)),
+    r"--?default-stream[=\s\"',;]+per-thread": ("--default-stream=per-thread", ()),
+}
+
+
+class PassedFlag(NamedTuple):
+    flag: str
+    on_rocm: tuple[str, ...]
+    define: str  # the macro that says the same on every backend, if there is one
+    path: str
+    line: int
 
 
 class Passed(NamedTuple):
@@ -32,32 +53,67 @@ class Passed(NamedTuple):
     path: str
     line: int
     needed_by: str  # a source that uses it outside any `#if`; empty if it is only tested
+    is_always: bool  # no condition or option decides
 
 
 def passed_macros(project: Project) -> list[Passed]:
     """Those that the sources use or test, and that neither they nor the settings define."""
     facts, known = project.scan.tree.facts, given_macros(project)
     passed: dict[str, Passed] = {}
-    for path in sorted(filter(_BUILD_FILE.search, project.scan.listing.files), key=_outermost_first):
-        for each in _in_file(project, path):
-            if each.macro not in known and not _OF_THE_TOOLCHAIN.fullmatch(each.macro):
-                passed.setdefault(each.macro, each)
+    for path, text in _build_files(project):
+        for each in _in_file(path, text):
+            is_new = each.macro not in passed or each.is_always > passed[each.macro].is_always
+            if is_new and each.macro not in known and not _OF_THE_TOOLCHAIN.fullmatch(each.macro):
+                passed[each.macro] = each
+    if not passed:
+        return []
     # Other words may be options of CMake's, or the names of targets.
     words = {macro.encode() for macro in passed if macro.isupper()}
+    wanted = lexer.WordSet(words)
     users: dict[str, str] = {}
     compiled = {source.path for target in project.plan.targets for source in target.sources}
     defined = {path: own for path, each in facts.items() if (own := passed.keys() & each.macros)}
     sees = project.scan.tree.includes.gather(defined)  # a header's default serves only its includers
     for path in sorted(compiled) if words else ():
-        for word in words.intersection(facts[path].mentions.replace(b"(", b" ").split()):
+        for word in wanted.among(facts[path].mentions):
             if word.decode() not in sees[path]:
                 users.setdefault(word.decode(), path)
-    tested = set().union(*(each.tested_macros for each in facts.values())).difference(*defined.values())
+    tested = set().union(*(each.tested_macros for each in facts.values()))
+    # A macro with a default in the sources still changes them when the build gives it a value.
+    tested -= {macro for own in defined.values() for macro in own if "=" not in passed[macro].define}
     return [
         each._replace(needed_by=users.get(macro, ""))
         for macro, each in sorted(passed.items())
         if macro in users or macro in tested
     ]
+
+
+def passed_flags(project: Project) -> list[PassedFlag]:
+    """Those that change results, that the old build always passes and that the settings lack."""
+    given = " ".join(flag for table in project.settings.all_options() for flag in table.flags)
+    given += " --default-stream per-thread" if _PER_THREAD in given_macros(project) else ""
+    found: dict[str, PassedFlag] = {}
+    for path, text in _build_files(project) if project.plan.on("cuda") else ():
+        for pattern, (flag, on_rocm) in _CHANGES_RESULTS.items():
+            lines = {text.count("\n", 0, each.start()) + 1 for each in re.finditer(pattern, text)}
+            if (
+                lines
+                and not re.search(pattern, given)
+                and (always := lines & unconditional_lines(path, text))
+            ):
+                found.setdefault(
+                    flag, PassedFlag(flag, on_rocm, "" if on_rocm else _PER_THREAD, path, min(always))
+                )
+    return list(found.values())
+
+
+def _build_files(project: Project) -> Iterator[tuple[str, str]]:
+    """Each with its text, without comments."""
+    files = project.scan.listing.files if project.settings.read_old_build else []
+    for path in sorted(filter(_BUILD_FILE.search, files), key=_outermost_first):
+        content = read_start(project, path)
+        if not stamps.read(content):
+            yield path, _COMMENT.sub(r"\1", content.decode(errors="replace"))
 
 
 def _outermost_first(path: str) -> tuple[int, str]:
@@ -77,15 +133,16 @@ def read_start(project: Project, path: str) -> bytes:
         return b""
 
 
-def _in_file(project: Project, path: str) -> Iterator[Passed]:
-    content = read_start(project, path)
-    text = "" if stamps.read(content) else _COMMENT.sub(r"\1", content.decode(errors="replace"))
-    for offset, macro, value in sorted(_definitions(text)):
+def _in_file(path: str, text: str) -> Iterator[Passed]:
+    definitions = sorted(_definitions(text))
+    always = unconditional_lines(path, text) if definitions else set()
+    for offset, macro, value in definitions:
         define = macro
         if value:
             plain = _plain_value(value[1:], text)
             define = plain and f"{macro}={plain}"
-        yield Passed(macro, define, path, text.count("\n", 0, offset) + 1, "")
+        line = text.count("\n", 0, offset) + 1
+        yield Passed(macro, define, path, line, "", line in always)
 
 
 def _definitions(text: str) -> Iterator[tuple[int, str, str]]:

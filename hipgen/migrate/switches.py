@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.plan.project import Project
 from hipgen.scan import naming
+from hipgen.settings.model import Options
 
 _SUBJECT = "CUDA|GPU|HIP|ROCM"
 _SWITCH = re.compile(
@@ -27,10 +30,12 @@ class Switch(NamedTuple):
     files: int  # how many test it
 
 
-def given_macros(project: Project) -> set[str]:
-    """Those that the settings define."""
+def given_macros(project: Project, tables: Sequence[Options] = ()) -> set[str]:
+    """Those that the settings define, in these tables or in any."""
     settings = project.settings
-    given = {define.partition("=")[0] for table in settings.all_options() for define in table.defines}
+    given = {
+        define.partition("=")[0] for table in tables or settings.all_options() for define in table.defines
+    }
     return given.union(probe.define for probe in settings.probes)
 
 
@@ -87,15 +92,39 @@ def _is_defined_too_locally(macro: str, project: Project) -> bool:
     return any(macro in facts[path].tested_macros for path in others)
 
 
-def for_backend(found: list[Switch], backend: Backend) -> list[Switch]:
-    """ROCm gets the CUDA branches, translated, unless the tree has branches of its own for it."""
-    has_port = any(switch.subject in ("HIP", "ROCM") for switch in found)
-    subjects = {
-        "cpu": ("CPU",),
-        "cuda": ("CUDA", "GPU"),
-        "rocm": ("HIP", "ROCM", "GPU") if has_port else ("CUDA", "GPU"),
+def for_backend(found: list[Switch], backend: Backend, project: Project) -> list[list[Switch]]:
+    """The groups of switches of each of which a backend needs one.
+
+    ROCm gets the CUDA branches, translated, unless the tree has a branch of its own beside each of them.
+    """
+    ported = [switch for switch in found if switch.subject in ("HIP", "ROCM")]
+    of_cuda = [switch for switch in found if switch.subject in ("CUDA", "GPU")]
+    macros = {switch.macro for switch in ported}
+    shared = [
+        switch
+        for switch in of_cuda
+        if not ported or switch.subject == "GPU" or _stands_for_any_gpu(switch.macro, macros, project)
+    ]
+    groups = {
+        "cpu": [[each for each in found if each.subject == "CPU"]],
+        "cuda": [of_cuda],
+        "rocm": [shared, ported],
     }
-    return [switch for switch in found if switch.subject in subjects[backend]]
+    return [group for group in groups[backend] if group]
+
+
+def _stands_for_any_gpu(macro: str, of_rocm: set[str], project: Project) -> bool:
+    """Some file tests it with no branch for ROCm, or includes HIP's headers inside its branch."""
+    tree, files = project.scan.tree, project.scan.files
+    # A file that hand-written HIP replaces, or that serves only such files, is none of ROCm's business.
+    compiled = [path for path, file in files.items() if file.role != "header"]
+    reached = tree.includes.reach(path for path in compiled if path not in project.plan.left_out["rocm"])
+    return any(
+        of_rocm.isdisjoint(tree.facts[path].tested_macros)
+        or any(edge.guard == macro and edge.spelling.startswith("hip/") for edge in tree.edges[path])
+        for path in reached
+        if macro in tree.facts[path].tested_macros
+    )
 
 
 def gpu_only_sources(project: Project, found: list[Switch]) -> list[str]:
@@ -105,12 +134,13 @@ def gpu_only_sources(project: Project, found: list[Switch]) -> list[str]:
     """
     facts, files = project.scan.tree.facts, project.scan.files
     macros = {switch.macro for switch in found if switch.subject in ("CUDA", "GPU")}
+    stated = Patterns(project.settings.classify.cpu)
     return [
         path
         for path, file in (files.items() if macros else ())
         if file.kind == "cpu" and file.role == "source" and _GPU_IN_A_NAME.search(naming.parse(path).base)
         if facts[path].exports and macros.isdisjoint(facts[path].tested_macros)
-        if path not in project.plan.left_out["cpu"] and not file.kind_reason.startswith("the setting")
+        if path not in project.plan.left_out["cpu"] and path not in stated
         if any(
             naming.parse(header).base == naming.parse(path).base
             and macros.intersection(facts[header].tested_macros)

@@ -2,26 +2,43 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.phrases import some
-from hipgen.migrate.old_build import passed_macros
+from hipgen.catalog.backends import GPU_BACKENDS
+from hipgen.migrate.old_build import passed_flags, passed_macros
 from hipgen.migrate.switches import for_backend, given_macros, gpu_only_sources, switches
 from hipgen.plan.project import Project
+
+_MOST_FLAGS = 8
 
 
 def unset_switches(project: Project) -> Iterator[Diagnostic]:
     """Without its switch a GPU target still builds, but with the GPU code compiled out."""
     every = switches(project)
-    found = for_backend(every, "cuda")
-    if found and given_macros(project).isdisjoint(switch.macro for switch in found):
-        macro, facts = found[0].macro, project.scan.tree.facts
-        path = next(path for path in project.scan.files if macro in facts[path].tested_macros)
-        message = (
-            f"nothing defines {some([switch.macro for switch in found])}, which GPU code seems to depend on"
+    settings, facts = project.settings, project.scan.tree.facts
+    lacking: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for backend in GPU_BACKENDS if settings.read_old_build else ():
+        tables = [settings, settings.gpu(backend)]
+        given = given_macros(
+            project,
+            [*tables, *(t for each in settings.targets.values() for t in (each, getattr(each, backend)))],
         )
-        remedy = f'if so, add defines = ["{macro}"] under [cuda] and [rocm] in hipgen.toml'
+        for group in for_backend(every, backend, project):
+            macros = tuple(switch.macro for switch in group)
+            # Whether to use a tree's own port is the user's choice, and PyTorch's rules rename its switch.
+            is_needed = group[0].subject in ("CUDA", "GPU") and not (
+                backend == "rocm" and macros[0] in project.scan.table.names
+            )
+            if is_needed and given.isdisjoint(macros):
+                lacking[macros].append(backend)
+    for macros, backends in lacking.items():
+        path = next(path for path in project.scan.files if macros[0] in facts[path].tested_macros)
+        where = " and ".join(f"[{backend}]" for backend in backends)
+        message = f"nothing defines {some(list(macros))} for {where}, although GPU code seems to depend on it"
+        remedy = f'if so, add defines = ["{macros[0]}"] under {where} in hipgen.toml'
         yield Diagnostic(path, 0, "warning", "unset-switch", message, remedy)
     if paths := gpu_only_sources(project, every):
         message = f"the CPU target has {some(paths)}, whose declarations seem to need a GPU switch"
@@ -50,8 +67,23 @@ def _module_macros(project: Project) -> dict[str, str]:
 
 
 def unset_macros(project: Project) -> Iterator[Diagnostic]:
-    for passed in passed_macros(project):
-        if passed.needed_by and passed.macro not in _module_macros(project):
+    """What the old build passes, and the sources need or would be changed by."""
+    every, modules = passed_macros(project), _module_macros(project)
+    for passed in every:
+        if passed.needed_by and passed.macro not in modules:
             message = f"this uses {passed.macro}, which only {passed.path}:{passed.line} defines"
             remedy = f'add defines = ["{passed.define or passed.macro + "=VALUE"}"] to hipgen.toml'
             yield Diagnostic(passed.needed_by, 0, "warning", "unset-macro", message, remedy)
+    tested = [each for each in every if each.is_always and not each.needed_by]
+    if tested:  # `unset_switches` speaks of those
+        of_backends = {switch.macro for switch in switches(project)}
+        tested = [each for each in tested if each.macro not in of_backends]
+    dropped = [(each.path, each.line, f"-D{each.define or each.macro}") for each in tested]
+    dropped += [(each.path, each.line, each.flag) for each in passed_flags(project)]
+    if dropped:
+        path, line, _ = min(dropped)
+        message = f"your own build always passes {', '.join(flag for *_, flag in dropped[:_MOST_FLAGS])}"
+        message += f" and {len(dropped) - _MOST_FLAGS} more" if len(dropped) > _MOST_FLAGS else ""
+        remedy = "add them to 'defines' and to the 'flags' of [cuda] and [rocm], as 'hipgen init' does"
+        remedy += ", or set read_old_build = false"
+        yield Diagnostic(path, line, "warning", "dropped-flags", message + ", and hipgen does not", remedy)

@@ -9,7 +9,6 @@ from hipgen.base.patterns import Patterns
 from hipgen.base.phrases import count, some
 from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.plan.availability import NO_MIOPEN_TWIN
-from hipgen.plan.foreign import BUILT_ELSEWHERE
 from hipgen.plan.project import Project
 
 
@@ -25,8 +24,8 @@ def summarise(project: Project) -> list[str]:
         lines += [f"  {backend:<5} {first}", *(f"        {line}" for line in rest)]
     foreign = defaultdict(list)
     for path, why in sorted(project.plan.left_out["cpu"].items()):
-        if why.startswith(BUILT_ELSEWHERE):
-            foreign[why].append(path)
+        if why.cause == "foreign":
+            foreign[why.text].append(path)
     lines += [f"  left out {some(paths)}: {why}" for why, paths in foreign.items()]
     return lines
 
@@ -61,14 +60,15 @@ def _about_backend(project: Project, backend: Backend) -> Iterator[str]:
         return
 
     left_out = plan.left_out[backend]
-    replaced = sorted(
-        path for path, why in left_out.items() if why.endswith("replaces it") and why != NO_MIOPEN_TWIN
-    )
-    if replaced:
-        yield f"hand-written HIP replaces {some(replaced)}"
-    without_twin = sorted(path for path, why in left_out.items() if why == NO_MIOPEN_TWIN)
-    if without_twin:
-        yield f"leaves out {some(without_twin)}: {NO_MIOPEN_TWIN}"
+    by_cause = defaultdict(list)
+    for path, why in sorted(left_out.items()):
+        by_cause[why.cause].append(path)
+    if by_cause["twin"]:
+        yield f"hand-written HIP replaces {some(by_cause['twin'])}"
+    if by_cause["alternative"]:
+        yield f"GPU sources replace {some(by_cause['alternative'])}"
+    if by_cause["no-twin"]:
+        yield f"leaves out {some(by_cause['no-twin'])}: {NO_MIOPEN_TWIN.text}"
     for exclusion in project.settings.gpu(backend).exclude:
         patterns = Patterns(exclusion.paths)
         matched = [
@@ -77,6 +77,5 @@ def _about_backend(project: Project, backend: Backend) -> Iterator[str]:
         when = f" below version {exclusion.below}" if exclusion.below else ""
         because = f": {exclusion.reason}" if exclusion.reason else ""
         yield f"excludes {some(matched) or 'nothing by ' + ', '.join(exclusion.paths)}{when}{because}"
-    callers = sorted(path for path, why in left_out.items() if why.startswith("it calls"))
-    if callers and backend == "rocm":
-        yield f"leaves out {some(callers)}, for calling what is left out"
+    if by_cause["calls"] and backend == "rocm":
+        yield f"leaves out {some(by_cause['calls'])}, which would call what is left out"

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from itertools import chain
 
 from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import Backend
 from hipgen.catalog.libraries import Catalog
+from hipgen.plan.alternatives import gpu_alternatives, hip_twins
+from hipgen.plan.definitions import Definitions
 from hipgen.plan.groups import is_library
-from hipgen.plan.model import Condition, Group
+from hipgen.plan.model import Condition, Group, Omission
 from hipgen.plan.symbols import Symbols
 from hipgen.plan.usage import Usage
 from hipgen.scan import Scan, naming
-from hipgen.scan.classify import File
 from hipgen.settings.model import Settings
 
 _KINDS = {"cpu": ("cpu",), "cuda": ("cpu", "cuda"), "rocm": ("cpu", "cuda", "hip")}
-NO_MIOPEN_TWIN = "cuDNN has no twin on ROCm, and no _miopen file replaces it"
+NO_MIOPEN_TWIN = Omission("no-twin", "ROCm has no cuDNN, and no _miopen file replaces it")
 
 
 class Availability:
@@ -33,13 +34,16 @@ class Availability:
         catalog: Catalog,
         usage: Usage,
         symbols: Symbols,
-        foreign: Mapping[str, str],
+        definitions: Definitions,
+        foreign: Mapping[str, Omission],
     ) -> None:
         self._backend, self._groups, self._symbols = backend, groups, symbols
         self._library_sources = [path for group in groups if is_library(group) for path in group.sources]
         files = [scan.files[path] for path in symbols.exports]
         reasons = {
-            file.path: f"its kind is {file.kind}" for file in files if file.kind not in _KINDS[backend]
+            file.path: Omission("kind", f"its kind is {file.kind}")
+            for file in files
+            if file.kind not in _KINDS[backend]
         }
         conditional: dict[Condition, set[str]] = defaultdict(set)
         for exclusion in settings.gpu(backend).exclude if backend != "cpu" else ():
@@ -49,14 +53,17 @@ class Availability:
                 conditional[Condition(min_version=exclusion.below)] |= matched
             else:
                 because = f": {exclusion.reason}" if exclusion.reason else ""
-                reasons = dict.fromkeys(matched, f"{backend}.exclude matches it{because}") | reasons
+                excluded = Omission("excluded", f"{backend}.exclude matches it{because}")
+                reasons = dict.fromkeys(matched, excluded) | reasons
         self.replaced: dict[str, str] = {}
         if backend == "rocm":
-            self.replaced = dict(_twins([file for file in files if file.path not in reasons]))
+            self.replaced = dict(hip_twins([file for file in files if file.path not in reasons]))
             for file in files:
                 if file.kind == "cuda" and naming.parse(file.path).suffix == "_cudnn":
                     reasons.setdefault(file.path, NO_MIOPEN_TWIN)
-            reasons |= {path: f"{twin} replaces it" for path, twin in self.replaced.items()}
+            reasons |= {
+                path: Omission("twin", f"{twin} replaces it", twin) for path, twin in self.replaced.items()
+            }
         for file in files:
             if usage.needs_windows[file.path] and file.path not in reasons:
                 conditional[Condition(windows=True)].add(file.path)
@@ -65,7 +72,12 @@ class Availability:
                 if (library or catalog[key]).optional:
                     conditional[Condition(library=(library or catalog[key]).key)].add(file.path)
                 elif library is None and backend == "cuda" and "cpu" not in catalog[key].backends:
-                    reasons[file.path] = f"it needs {catalog[key].title}"
+                    reasons[file.path] = Omission("library", f"it needs {catalog[key].title}")
+        if backend != "cpu":
+            uncertain = set(reasons).union(foreign, *conditional.values())
+            for path, other in gpu_alternatives(groups, uncertain, scan, definitions):
+                self.replaced[path] = other
+                reasons[path] = Omission("alternative", f"{other} replaces it", other)
 
         self._files = scan.files
         self._switched_on = symbols.behind(_switches(settings)) if backend != "cpu" else set()
@@ -73,11 +85,11 @@ class Availability:
         self._switched_on = set()  # a call of what may be missing has an `#if` of its own
         self.conditions: dict[str, list[Condition]] = defaultdict(list)
         for condition, paths in sorted(conditional.items()):
-            without, _ = self._with_dependents(self.left_out | dict.fromkeys(paths, ""))
+            without, _ = self._with_dependents(self.left_out | dict.fromkeys(paths, Omission("excluded", "")))
             for path in without.keys() - self.left_out.keys():
                 self.conditions[path].append(condition)
 
-    def _with_dependents(self, reasons: Mapping[str, str]) -> tuple[dict[str, str], set[str]]:
+    def _with_dependents(self, reasons: Mapping[str, Omission]) -> tuple[dict[str, Omission], set[str]]:
         """Add the sources that could not be linked without those; also give what the libraries lose."""
         left_out = dict(reasons)
         lost, kept = self._drop_callers(self._library_sources, left_out, {}, set())
@@ -89,7 +101,7 @@ class Availability:
     def _drop_callers(
         self,
         sources: Collection[str],
-        left_out: dict[str, str],
+        left_out: dict[str, Omission],
         lost_in_libraries: Mapping[str, str],
         kept_in_libraries: Container[str],
     ) -> tuple[dict[str, str], set[str]]:
@@ -124,8 +136,9 @@ class Availability:
                     }
                     name = self._symbols.called(path, on_gpu, also_conditionally=True)
                 if name:
-                    left_out[path] = (
-                        f"it calls {name}, which only {gone.get(name) or inherited[name]} defines"
+                    definer = gone.get(name) or inherited[name]
+                    left_out[path] = Omission(
+                        "calls", f"it calls {name}, which only {definer} defines", definer
                     )
                     absent.append(path)
             if not absent:
@@ -139,23 +152,3 @@ def _switches(settings: Settings) -> set[str]:
     """The macros that the settings turn on for both GPU backends."""
     both = set(settings.cuda.defines) & set(settings.rocm.defines)
     return {define.partition("=")[0] for define in both if not define.endswith("=0")}
-
-
-def _twins(files: Sequence[File]) -> Iterator[tuple[str, str]]:
-    """Each CUDA source with the hand-written HIP one that stands for it, beside it or in `hip/`."""
-    written: dict[tuple[object, ...], str] = {}
-    for file in files:
-        if file.kind == "hip":
-            name = naming.parse(file.path)
-            homes = [name.folders, *([name.folders[:-1]] if name.folders[-1:] == ("hip",) else [])]
-            for home in homes:
-                written.setdefault(
-                    (*home, name.base, name.is_test, name.suffix in ("_miopen", "_cudnn")), file.path
-                )
-    for file in files if written else ():
-        if file.kind == "cuda":
-            name = naming.parse(file.path)
-            twin = written.get((*name.folders, name.base, name.is_test, name.suffix == "_cudnn"))
-            # `x.cc` is of kind cuda only by its content, and holds what both backends share.
-            if twin and (name.suffix or "cu" in name.extensions):
-                yield file.path, twin

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan.model import Group
+from hipgen.plan.model import Group, Omission
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.tree import Tree
 
-BUILT_ELSEWHERE = "another tool builds it, as "
+_BUILT_ELSEWHERE = "another tool builds it, as "
 _CHECKS_FOLDERS = ("cmake/", "CMake/")
 _HOSTS = {
     **dict.fromkeys(["mex.h", "mex.hpp", "gpu/mxGPUArray.h"], "MATLAB"),
@@ -20,7 +20,7 @@ _HOSTS = {
 }
 
 
-def foreign_sources(groups: Iterable[Group], tree: Tree, catalog: Catalog) -> dict[str, str]:
+def foreign_sources(groups: Iterable[Group], tree: Tree, catalog: Catalog) -> dict[str, Omission]:
     """Each with the reason. Naming it in a target, or declaring its library, takes a file back."""
     hosts = tree.certain_includes.gather(
         {
@@ -39,7 +39,7 @@ def foreign_sources(groups: Iterable[Group], tree: Tree, catalog: Catalog) -> di
     reasons = {}
     for path in (path for group in groups if not group.settings for path in group.sources):
         if hosts[path]:
-            reasons[path] = f"{BUILT_ELSEWHERE}an extension of {min(hosts[path])}"
+            reasons[path] = Omission("foreign", f"{_BUILT_ELSEWHERE}an extension of {min(hosts[path])}")
         elif path.startswith(_CHECKS_FOLDERS):
-            reasons[path] = f"{BUILT_ELSEWHERE}a check of the old build"
+            reasons[path] = Omission("foreign", f"{_BUILT_ELSEWHERE}a check of the old build")
     return reasons

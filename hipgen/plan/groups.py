@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from hipgen.base.patterns import Patterns
 from hipgen.plan import target_names
+from hipgen.plan.definitions import Definitions
 from hipgen.plan.model import LIBRARY_TYPES, Group, TargetType
 from hipgen.plan.modules import binding_owners
 from hipgen.plan.ownership import headers_of, private_sources
@@ -22,19 +23,21 @@ from hipgen.settings.model import TargetSettings
 class Grouping:
     """`groups` holds every compiled file, and `placements` says why each is where it is."""
 
-    def __init__(self, scan: Scan, config: Config, symbols: Symbols) -> None:
+    def __init__(self, scan: Scan, config: Config, symbols: Symbols, definitions: Definitions) -> None:
         self._scan, self._config, self._symbols = scan, config, symbols
         self._project = config.settings.name
         self.library = target_names.library_name(self._project)
         self.placements: dict[str, str] = {}
         self.support_folders: dict[str, str] = {}  # group -> the folder whose tests link it
         named = list(self._named_groups())
-        self.groups = [*named, *self._inferred_groups(named)]
+        self.groups = [
+            _without_embedded(group, definitions) for group in (*named, *self._inferred_groups(named))
+        ]
 
     def _type_of(self, path: str) -> TargetType | None:
         """What this file makes of a target, if it is where one starts."""
         file, facts = self._scan.files[path], self._scan.tree.facts[path]
-        has_cases = path in self._scan.tree.with_test_cases
+        has_cases = path in self._scan.with_tests.cases
         if file.role == "test" and (file.has_main or has_cases or not self._symbols.exports[path]):
             return "test"
         if file.role == "program":
@@ -157,6 +160,12 @@ class Grouping:
             name = target_names.from_path(self._project, f"{folder}/test-support".lstrip("/"))
             self.support_folders[name] = folder
             yield Group(name, "support", tuple(sources))
+
+
+def _without_embedded(group: Group, definitions: Definitions) -> Group:
+    """A program that includes a source does not compile it a second time."""
+    embedded = {path for entry in group.entries for path in definitions.embedded[entry]}
+    return group._replace(sources=tuple(path for path in group.sources if path not in embedded))
 
 
 def _suggested_type(sources: list[str], starts: dict[str, TargetType]) -> TargetType:

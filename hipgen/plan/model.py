@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -40,6 +41,18 @@ class Source(NamedTuple):
     device: bool
     conditions: tuple[Condition, ...] = ()
     include_dirs: Strings = ()  # before the target's, where those would give it the wrong header
+    flags: Strings = ()  # for this source alone
+    part: str = ""  # the target that builds it for the users who link only some of its library
+
+
+class Omission(NamedTuple):
+    """Why a backend does not compile a source."""
+
+    cause: Literal[
+        "kind", "excluded", "twin", "alternative", "no-twin", "library", "foreign", "failed", "calls"
+    ]
+    text: str
+    because_of: str = ""  # the source that replaces it, or that has what it calls
 
 
 class Need(NamedTuple):
@@ -67,7 +80,9 @@ class Target:
     backend: Backend
     sources: tuple[Source, ...]
     conditions: tuple[Condition, ...] = ()
-    depends: Strings = ()  # every library of the project that it links, users before what they use
+    entry: str = ""  # the source with the `main`, the test cases or the module
+    is_named: bool = False  # by the settings
+    depends: Strings = ()  # every library or part of one that it links, users before what they use
     needs: tuple[Need, ...] = ()
     include_dirs: Strings = ()
     defines: Strings = ()
@@ -79,6 +94,16 @@ class Target:
     output: str = ""
     args: Strings = ()
     interface: Interface | None = None
+
+
+def linked_sources(targets: Iterable[Target]) -> Mapping[str, list[Source]]:
+    """The sources behind each name that can stand in a target's `depends`."""
+    found = defaultdict(list)
+    for target in targets:
+        for source in target.sources:
+            for name in filter(None, (target.name, source.part)):
+                found[name].append(source)
+    return found
 
 
 class PlannedProbe(NamedTuple):
@@ -95,7 +120,7 @@ class Plan:
     targets: tuple[Target, ...]  # each after those that it depends on
     probes: tuple[PlannedProbe, ...]
     placements: Mapping[str, str]  # source -> why it is in its targets
-    left_out: Mapping[Backend, Mapping[str, str]]  # source -> why that backend does not compile it
+    left_out: Mapping[Backend, Mapping[str, Omission]]  # by source
     diagnostics: tuple[Diagnostic, ...]
 
     def on(self, backend: Backend) -> list[Target]:

@@ -7,14 +7,18 @@ from collections.abc import Iterable, Iterator
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.catalog.backends import BACKENDS
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import warnings
+from hipgen.plan import target_names, warnings
+from hipgen.plan.alternatives import guessed_alternatives
+from hipgen.plan.asserts import with_asserts
 from hipgen.plan.availability import Availability
+from hipgen.plan.definitions import Definitions
 from hipgen.plan.dependencies import dependencies
 from hipgen.plan.device_link import relocatable_groups
 from hipgen.plan.foreign import foreign_sources
 from hipgen.plan.groups import Grouping
 from hipgen.plan.interfaces import Interfaces
-from hipgen.plan.model import Group, Plan
+from hipgen.plan.model import Group, Omission, Plan
+from hipgen.plan.parts import Parts
 from hipgen.plan.probes import plan_probes
 from hipgen.plan.symbols import Symbols
 from hipgen.plan.targets import TargetMaker
@@ -28,16 +32,18 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
     """`failed` sources are left out, and so are their callers."""
     settings = config.settings
     symbols = Symbols(scan.tree, [path for path, file in scan.files.items() if file.role != "header"])
+    definitions = Definitions(scan.tree, symbols.exports.keys())
     usage = Usage(scan.tree, catalog)
-    grouping = Grouping(scan, config, symbols)
+    grouping = Grouping(scan, config, symbols, definitions)
     warnings.refuse_equal_names(grouping.groups, config)
     mainless = [group for group in grouping.groups if _cannot_start(group, scan, usage, catalog)]
     groups = {group.name: group for group in grouping.groups if group not in mainless}
     links = dependencies(grouping, scan, config, symbols)
-    foreign = foreign_sources(groups.values(), scan.tree, catalog) | dict.fromkeys(failed, "it failed")
+    foreign = foreign_sources(groups.values(), scan.tree, catalog)
+    foreign |= dict.fromkeys(failed, Omission("failed", "it failed"))
     available = {
         backend: Availability(
-            backend, list(groups.values()), scan, settings, catalog, usage, symbols, foreign
+            backend, list(groups.values()), scan, settings, catalog, usage, symbols, definitions, foreign
         )
         for backend in BACKENDS
     }
@@ -50,7 +56,6 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
         settings,
         catalog,
         usage,
-        symbols,
         Interfaces(scan, usage),
         groups,
         links,
@@ -67,12 +72,26 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
     )
     warnings.refuse_unbuildable_names(targets, scan)
     warnings.refuse_equal_names(targets, config)
+    stated = {
+        target_names.on_backend(name, backend)
+        for name, named in settings.targets.items()
+        for backend in BACKENDS
+        if named.depends is not None
+    }
+    parts = Parts(targets, stated, scan.tree, definitions)
+    left_out = {backend: available[backend].left_out for backend in BACKENDS}
     return Plan(
-        targets=targets,
+        targets=with_asserts(parts.targets, scan.with_tests.framework),
         probes=probes,
         placements=grouping.placements,
-        left_out={backend: available[backend].left_out for backend in BACKENDS},
-        diagnostics=(*_mainless_tests(mainless), *warnings.untranslated_includes(targets, scan)),
+        left_out=left_out,
+        diagnostics=(
+            *_mainless_tests(mainless),
+            *warnings.untranslated_includes(targets, scan),
+            *guessed_alternatives(left_out.values(), scan),
+            *parts.diagnostics(),
+            *warnings.unbuilt_test_cases(parts.targets, scan),
+        ),
     )
 
 

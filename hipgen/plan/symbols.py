@@ -38,6 +38,7 @@ class Symbols:
         self._words = {scope: set(words) for scope, words in self._meanings.items()}
         self._scopes = set(self._words)
         self._telling = mention_set(self._scopes.union(*self._words.values()))
+        self._masks: dict[int, int] = {}
         self._calls: dict[tuple[str, bool], set[str]] = {}
 
     def _words_that_call(self) -> dict[bytes, dict[bytes, set[str]]]:
@@ -81,8 +82,8 @@ class Symbols:
     def may_call(self, sources: Iterable[str], names: Iterable[str]) -> list[str]:
         """Those that see a declaration of one of these functions: far cheaper to tell than a call."""
         declaring = 0
-        for path in set().union(*map(self._declaring, names)):
-            declaring |= 1 << self._bit[path]
+        for name in names:
+            declaring |= self._mask(self._declaring(name))
         return [path for path in sources if self._reach[path] & declaring] if declaring else []
 
     def _declaring(self, name: str) -> Sequence[str]:
@@ -108,12 +109,6 @@ class Symbols:
             if name not in self._definers and not name.isupper() and call in sure and call in own:
                 return True
         return False
-
-    def redefined_by(self, sources: Sequence[str]) -> set[str]:
-        """The other sources that these are copies of: they define half of their functions too."""
-        names = {name for path in sources for name in self.exports[path]}
-        others = {path for name in names for path in self._definers[name]}.difference(sources)
-        return {path for path in others if 2 * len(self.exports[path] & names) >= len(self.exports[path])}
 
     def declares_exports(self, header: str, source: str) -> bool:
         return not self.exports[source].isdisjoint(self._facts[header].prototypes)
@@ -141,18 +136,20 @@ class Symbols:
             self._calls[key] = found - self.exports[path]
         return self._calls[key]
 
-    def _seen(self, viewer: str, files: Iterable[str]) -> list[str]:
-        reach = self._reach[viewer]
-        return [path for path in files if reach >> self._bit[path] & 1]
+    def _mask(self, files: Sequence[str]) -> int:
+        """The lists are those of the indexes, which last, so each is turned into bits once."""
+        if files and id(files) not in self._masks:
+            self._masks[id(files)] = sum(1 << self._bit[path] for path in set(files))
+        return self._masks[id(files)] if files else 0
 
     def _needs_definition(self, path: str, name: str) -> bool:
-        if self._seen(path, self._inliners.get(name, ())):
+        if self._reach[path] & self._mask(self._inliners.get(name, ())):
             return False
-        declaring = self._seen(path, self._declaring(name))
+        declaring = self._reach[path] & self._mask(self._declaring(name))
         if "::" not in name:
             return bool(declaring)
         # Classes of one name are common, so caller and callee must share the header of this one.
-        return any(self._seen(source, declaring) for source in self._definers[name])
+        return any(self._reach[source] & declaring for source in self._definers[name])
 
 
 def _index(names_of: Mapping[str, Iterable[str]], wanted: set[str] | None) -> dict[str, list[str]]:

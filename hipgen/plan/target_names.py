@@ -36,6 +36,11 @@ def from_path(project: str, path: str) -> str:
     return f"{project}.{safe.replace('/', '.')}{checksum}"
 
 
+def of_part(library: str, first_source: str) -> str:
+    stem, _, extension = first_source.rpartition(".")
+    return from_path(f"{library}.part", f"{stem}-{extension}")
+
+
 def program_stems(paths: Collection[str]) -> dict[str, str]:
     """Each path without its extension. Of `x.cu` and `x.c`, only the first by the order of extensions."""
     by_stem = defaultdict(list)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from hipgen.catalog.backends import Backend
@@ -14,7 +13,6 @@ from hipgen.plan.availability import Availability
 from hipgen.plan.groups import is_library
 from hipgen.plan.interfaces import Interfaces
 from hipgen.plan.model import Group, Need, Source, Target
-from hipgen.plan.symbols import Symbols
 from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants
 from hipgen.scan import Scan
@@ -22,7 +20,6 @@ from hipgen.scan.includes import is_outside, normal
 from hipgen.settings.model import GpuOptions, Options, Settings, Strings
 
 _DEFAULT_STANDARD = 17
-_FIRST_WINS = "-Wl,--allow-multiple-definition"
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,6 @@ class TargetMaker:
     settings: Settings
     catalog: Catalog
     usage: Usage
-    symbols: Symbols
     interfaces: Interfaces
     groups: Mapping[str, Group]
     links: Mapping[str, Sequence[str]]
@@ -67,13 +63,15 @@ class TargetMaker:
                 for path in paths
             ),
             conditions=always,
+            entry=entry or "",
+            is_named=group.settings is not None,
             depends=tuple(self._depends(group, backend)),
             needs=self._needs(group, paths, backend, own),
             include_dirs=include_dirs,
             defines=defines,
             device_flags=_all(on_gpu, "flags"),
             host_flags=(*_all(on_host, "flags"), *_all(on_gpu, "host_flags")),
-            link_flags=(*_all(own, "link_flags"), *([_FIRST_WINS] if self._overrides(group, paths) else [])),
+            link_flags=_all(own, "link_flags"),
             standard=_last(own, "standard", _DEFAULT_STANDARD),
             relocatable=backend != "cpu" and _last(on_gpu, "relocatable", group.name in self.relocatable),
             output=self._output(group, backend, entry),
@@ -89,19 +87,6 @@ class TargetMaker:
     def _is_device_code(self, path: str, backend: Backend) -> bool:
         libraries = (self.catalog.on(backend, key) for key in self.usage.required[path])
         return self.scan.files[path].device or any(library and library.device for library in libraries)
-
-    def _overrides(self, group: Group, paths: list[str]) -> bool:
-        """Whether a program has its own copy of a library's source, which is linked into it all the same."""
-        if is_library(group):
-            return False
-        linked = self.links[group.name]
-        return any(self.library_of.get(copy) in linked for copy in self.symbols.redefined_by(paths))
-
-    @cached_property
-    def library_of(self) -> dict[str, str]:
-        return {
-            path: name for name, group in self.groups.items() if is_library(group) for path in group.sources
-        }
 
     def _depends(self, group: Group, backend: Backend) -> Iterator[str]:
         for name in (group.name, *self.links[group.name]):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
-from hipgen.plan.model import Group, Target
+from hipgen.plan.model import Group, Target, linked_sources
 from hipgen.scan import Scan
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_outside, join
@@ -64,3 +64,18 @@ def untranslated_includes(targets: Sequence[Target], scan: Scan) -> Iterator[Dia
             message = f"{edge.spelling} is outside the tree, so ROCm targets will not find it"
             remedy = "run hipgen in a folder that holds both files"
             yield Diagnostic(path, edge.line, "warning", "outside-include", message, remedy)
+
+
+def unbuilt_test_cases(targets: Sequence[Target], scan: Scan) -> Iterator[Diagnostic]:
+    """Test cases in a library or a program, which no test links."""
+    sources_of = linked_sources(targets)
+    in_tests = {
+        source.path
+        for name in {name for each in targets if each.type == "test" for name in (each.name, *each.depends)}
+        for source in sources_of[name]
+    }
+    compiled = {source.path for target in targets if target.type == "library" for source in target.sources}
+    for path in sorted((compiled - in_tests) & scan.with_tests.cases & scan.with_tests.framework):
+        message = "this has test cases that no test runs: it is in a library, as it also defines functions"
+        remedy = "list it as test under [classify], or add a test that links the library"
+        yield Diagnostic(path, 0, "warning", "tests-not-built", message, remedy)

@@ -32,14 +32,29 @@ def target_calls(
     for source in target.sources:
         by_condition[source.conditions].append(source)
     later = {key for keys in conditional_needs.values() for key in keys}
-    arguments = _target(target, by_condition.pop((), []), later, module)
+    parts = _by_part(by_condition.pop((), []))
+    arguments = _target(target, parts.pop("", []), later, module)
     calls = [call(_COMMANDS[target.type], [target.name], arguments, inner)]
+    for part in sorted({source.part for source in target.sources} - {""}):
+        calls.append(_part(part, target, parts.get(part, []), (), inner))
     for conditions, sources in sorted(by_condition.items()):
-        body = call("hipgen_add_sources", [target.name], _sources(sources), inner + 2)
-        if conditional_needs.get(conditions):
-            libraries = call("hipgen_add_libraries", [target.name, *conditional_needs[conditions]], {})
-            body += f"\n{' ' * inner}  {libraries}"
-        calls.append(_if(conditions, target.backend, body, inner))
+        libraries = conditional_needs.get(conditions, ())
+        body = [
+            _part(part, target, its, libraries, inner + 2)
+            if part
+            else call("hipgen_add_sources", [target.name], _sources(its), inner + 2)
+            for part, its in _by_part(sources).items()
+        ]
+        body += [call("hipgen_add_libraries", [target.name, *libraries], {})] if libraries else []
+        calls.append(_if(conditions, target.backend, f"\n{' ' * inner}  ".join(body), inner))
+    by_flags: dict[str, list[str]] = defaultdict(list)
+    for source in target.sources:
+        if source.flags:
+            by_flags[_flags(source.flags)].append(source.path)
+    for flags, paths in by_flags.items():
+        calls.append(
+            call("hipgen_add_source_flags", [target.name], {"SOURCES": paths, "FLAGS": flags}, inner)
+        )
     for source in target.sources:
         if source.include_dirs:
             arguments = {"SOURCE": source.path, "INCLUDE_DIRS": _folders(source.include_dirs)}
@@ -78,6 +93,19 @@ def _target(target: Target, sources: Sequence[Source], later: set[str], module: 
         "IF_FOUND": [need.library for need in target.needs if need.library not in required],
         "ARGS": _flags(target.args),
     }
+
+
+def _by_part(sources: Iterable[Source]) -> dict[str, list[Source]]:
+    parts = defaultdict(list)
+    for source in sources:
+        parts[source.part].append(source)
+    return parts
+
+
+def _part(name: str, library: Target, sources: Sequence[Source], keys: Sequence[str], indent: int) -> str:
+    return call(
+        "hipgen_add_part", [name], {"LIBRARY": library.name, **_sources(sources), "LIBRARIES": keys}, indent
+    )
 
 
 def _sources(sources: Sequence[Source]) -> Arguments:

@@ -17,6 +17,8 @@ _INCLUDE = re.compile(r'^include\("\$\{CMAKE_CURRENT_LIST_DIR\}/([^"]+)"\)\n', r
 # A module belongs to the feature of the first prefix that its path has. Every project gets the others.
 _FEATURES = {
     "project/HipgenPackage": "package",
+    "project/HipgenParts": "parts",
+    "project/HipgenSourceOptions": "source options",
     "project/HipgenTests": "tests",
     "libraries/HipgenLazy": "lazy loading",
     "libraries/lazy_": "lazy loading",
@@ -30,7 +32,7 @@ _FEATURES = {
     "rocm/": "gpu",
 }
 # A hand-written CMakeLists.txt that includes Project.cmake may call the functions of these too.
-_FOR_OWN_CMAKE = ("package", "tests", "openmp", "probes", "libraries", "discovery", "gpu")
+_FOR_OWN_CMAKE = ("package", "source options", "tests", "openmp", "probes", "libraries", "discovery", "gpu")
 
 
 def features_of(project: Project, included: Collection[str], *, has_own_cmake: bool) -> frozenset[str]:
@@ -61,11 +63,14 @@ def _used_features(project: Project, included: Collection[str]) -> Iterator[str]
     plan, catalog = project.plan, project.catalog
     libraries = [each for backend in BACKENDS for each in libraries_of(plan, backend, catalog, included)]
     types = {target.type for target in plan.targets}
+    sources = [source for target in plan.targets for source in target.sources]
     has_gpu = any(plan.on(backend) for backend in GPU_BACKENDS)
     has_python = "module" in types or any(library.python for library in libraries)
     is_queried = any(library.query_header in included for library in catalog.records.values())
     uses = {
         "package": any(target.interface for target in plan.targets),
+        "parts": any(source.part for source in sources),
+        "source options": any(source.include_dirs or source.flags for source in sources),
         "tests": "test" in types,
         "lazy loading": is_queried or any(each.link == "lazy" or each.driver for each in libraries),
         "openmp": any(library.key == "openmp" for library in libraries),

@@ -30,21 +30,18 @@ class Folder(NamedTuple):
 
 def blockers(report: Report, describe: Callable[[int], Cause]) -> dict[str, set[Cause]]:
     """For each target, what `describe` says of the errors in it and in the libraries that it links."""
-    findings = report.findings
-    passed_on = {
-        target.name: {describe(index) for index in target.findings if findings[index].stops_the_build}
-        for target in report.targets
-    }
     return {
-        target.name: {describe(index) for index in target.findings if findings[index].blocks}.union(
-            *(passed_on[name] for name in target.blocked_through)
-        )
+        target.name: {
+            describe(index)
+            for index in (*target.findings, *target.linked_findings)
+            if report.findings[index].blocks
+        }
         for target in report.targets
     }
 
 
 def costs(report: Report, cause_of: Callable[[Finding], str]) -> list[Cost]:
-    """The dearest first."""
+    """Those that block the most targets come first."""
     errors: dict[str, list[Finding]] = defaultdict(list)
     for finding in report.findings:
         if finding.blocks:

@@ -36,7 +36,7 @@ def without_miopen(project: Project, files: Files) -> Iterator[Finding]:
     for path, why in left_out.items():
         if why != NO_MIOPEN_TWIN:
             continue
-        lost = [each for each in programs if each == path or left_out[each].endswith(f" {path} defines")]
+        lost = [each for each in programs if each == path or left_out[each].because_of == path]
         level: Level = "error" if lost else "warning"
         message = "ROCm has no cuDNN, so this file is left out" + (
             f" and {some(lost)} not built" if lost else ""

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
+from hipgen.plan.model import linked_sources
 from hipgen.plan.project import Project
 from hipgen.report import left_out
 from hipgen.report.aim import aim_of
 from hipgen.report.analysis import Analysis
 from hipgen.report.files import Files
+from hipgen.report.missing_headers import missing_headers
 from hipgen.report.model import LEVELS, Finding, Report, Status, TargetState
 from hipgen.report.suppression import suppressed
 from hipgen.report.units import Unit, units_of
@@ -20,8 +23,10 @@ def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Re
     aim = aim_of(project.settings, architectures)
     units, files = units_of(project), Files(project, aim)
     compiled, if_compiled = Analysis(project, units, aim, files).findings()
+    explained = {(each.path, each.line) for each in compiled if each.level == "error"}
     found = [
         *compiled,
+        *(each for each in missing_headers(project) if (each.path, each.line) not in explained),
         *left_out.without_miopen(project, files),
         *left_out.about_exclusions(project, if_compiled),
     ]
@@ -63,9 +68,22 @@ def _targets(
     for unit in units:
         own.setdefault(unit.target, set()).update(concerns.get(unit.path, ()))
     statuses = {name: _status([findings[index] for index in indices]) for name, indices in own.items()}
-    unbuildable = {name for name, indices in own.items() if any(findings[i].stops_the_build for i in indices)}
+    sources_of = linked_sources(project.plan.targets)
+    library_of = {source.part: each.name for each in project.plan.targets for source in each.sources}
+
+    @cache
+    def stopping(name: str) -> set[int]:
+        """The findings that keep a library, or a part of one, from being built."""
+        indices = (index for source in sources_of[name] for index in concerns.get(source.path, ()))
+        return {index for index in indices if findings[index].stops_the_build}
+
     for target in project.plan.on("rocm"):
         if target.name in own:
-            through = tuple(name for name in target.depends if name in unbuildable)
+            through = tuple(
+                dict.fromkeys(library_of.get(name, name) for name in target.depends if stopping(name))
+            )
+            linked = tuple(sorted(set().union(*map(stopping, target.depends))))
             status = "blocked" if through else statuses[target.name]
-            yield TargetState(target.name, target.type, status, tuple(sorted(own[target.name])), through)
+            yield TargetState(
+                target.name, target.type, status, tuple(sorted(own[target.name])), through, linked
+            )

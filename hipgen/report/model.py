@@ -66,6 +66,7 @@ class TargetState(NamedTuple):
     status: Status
     findings: tuple[int, ...]  # indices of the errors and warnings in its own sources
     blocked_through: tuple[str, ...]  # the libraries that it links and that do not build
+    linked_findings: tuple[int, ...] = ()  # indices of the errors in what it links of those
 
 
 class Proposal(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from hipgen.catalog.libraries import Catalog
     from hipgen.catalog.names import NameTable
     from hipgen.scan.classify import File
+    from hipgen.scan.files_with_tests import FilesWithTests
     from hipgen.scan.tree import Tree
     from hipgen.scan.walk import Listing
     from hipgen.settings.model import Settings
@@ -27,6 +29,8 @@ class Scan:
     files: Mapping[str, File]  # sorted by path; without skipped files, even those that are included
     tree: Tree
     listing: Listing
+    gpu_links: Mapping[str, str]  # a .cu or .hip file that is a link to a C or C++ source -> that source
+    with_tests: FilesWithTests
     table: NameTable
     uses_torch: bool  # hipify-torch's mappings are wanted, which rename USE_CUDA to USE_ROCM
     diagnostics: tuple[Diagnostic, ...]
@@ -48,7 +52,8 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
 
     options = settings.all_options()
     resolver = Resolver(listing, watch, [path for each in options for path in each.include_dirs], is_vendor)
-    paths = [path for path in listing.files if is_code(path) or listing.is_partial]
+    gpu_links = _gpu_links(listing, watch.root)
+    paths = [path for path in (*listing.files, *gpu_links) if is_code(path) or listing.is_partial]
     defines = [define for each in options for define in each.defines]
 
     def read_with(names: NameTable) -> tuple[Reader, Tree]:
@@ -67,9 +72,34 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
             reader, tree = read_with(full_table)
 
     classifier = Classifier(tree, settings, table, catalog)
-    files = {path: classifier.classify(path) for path in sorted(tree.facts.keys() & set(listing.files))}
+    files = {
+        path: classifier.classify(path) for path in sorted(tree.facts.keys() & {*listing.files, *gpu_links})
+    }
     diagnostics = (*listing.diagnostics, *reader.diagnostics, *full_table.diagnostics)
-    return Scan(files, tree, listing, full_table, uses_torch, diagnostics, reader.caches)
+    return Scan(
+        files,
+        tree,
+        listing,
+        gpu_links,
+        classifier.with_tests,
+        full_table,
+        uses_torch,
+        diagnostics,
+        reader.caches,
+    )
+
+
+def _gpu_links(listing: Listing, root: str) -> dict[str, str]:
+    """Such a link is how a project has one text compiled both for the host and for the GPU."""
+    from hipgen.scan.naming import is_source
+
+    for_gpus = (".cu", ".hip")
+    targets = {
+        link: os.path.relpath(os.path.realpath(os.path.join(root, link)), root).replace(os.sep, "/")
+        for link in listing.links
+        if link.endswith(for_gpus)
+    }
+    return {link: path for link, path in targets.items() if is_source(path) and not path.endswith(for_gpus)}
 
 
 def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:

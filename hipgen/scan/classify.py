@@ -11,6 +11,9 @@ from hipgen.catalog.libraries import Catalog
 from hipgen.catalog.names import NameTable
 from hipgen.scan import naming
 from hipgen.scan.branches import ALWAYS, MAYBE
+from hipgen.scan.cases import is_framework_header
+from hipgen.scan.files_with_tests import find_files_with_tests
+from hipgen.scan.included_sources import IncludedSources
 from hipgen.scan.naming import Kind, Name, Role
 from hipgen.scan.tree import Tree
 from hipgen.settings.model import Settings
@@ -45,18 +48,17 @@ class Classifier:
             *(define.partition("=")[0] for table in settings.all_options() for define in table.defines),
             *map(settings.backend_define, BACKENDS),
         }
-        self._includer = {
-            edge.path: path
-            for path, edges in tree.edges.items()
-            for edge in edges
-            if edge.path and edge.path != path and self._may_be_on(edge.guard)
-        }
+        self.with_tests = find_files_with_tests(tree)
+        self._included = IncludedSources(tree, self.with_tests.cases, self._may_be_on)
 
     def classify(self, path: str) -> File:
         name = naming.parse(path)
         kind, kind_reason = (
             _configured(self._kinds, path) or naming.kind_by_name(name) or self._kind(path, name)
         )
+        is_stated = _configured(self._kinds, path) is not None
+        if kind == "cpu" and not is_stated and path in self._device and naming.is_source(path):
+            kind, kind_reason = "cuda", "the setting classify.device matches it"
         guard = self._tree.facts[path].main_guard
         # A switch that nothing sets hides a `main` only in a file that has something else to offer.
         has_main = guard is not None and (self._may_be_on(guard) or not self._tree.facts[path].exports)
@@ -125,11 +127,18 @@ class Classifier:
     def _role(self, path: str, name: Name, has_main: bool) -> tuple[Role, str]:
         if not naming.is_source(path):
             return "header", "its extension is a header's" if naming.is_code(path) else "it is included"
-        if path in self._includer and not has_main:
-            return "header", f"{self._includer[path]} includes it, and it has no main"
+        if name.extensions[-1] in ("hip", "cu") and (self._tree.facts[path].is_script or name.is_makefile):
+            return "header", "it is not C++, whatever its extension, so nothing compiles it"
+        if path in self._included.includers and not has_main:
+            why_compiled = self._included.why_compiled_too(path)
+            if why_compiled:
+                return "source", why_compiled
+            return "header", f"{min(self._included.includers[path])} includes it, and it has no main"
         if name.is_test:
             return "test", "its name ends in _test"
-        if path in self._tree.with_test_cases and (naming.test_folder(name) is not None or self._tests(path)):
+        if path in self.with_tests.cases and (
+            naming.test_folder(name) is not None or self._tests(path, name)
+        ):
             return "test", "it has test cases"
         if naming.test_folder(name) is not None:
             if has_main:
@@ -137,10 +146,15 @@ class Classifier:
             return "source", "it supports tests: it is named or placed like one, without a main or test cases"
         return ("program", "it has a main") if has_main else ("source", "it has no main")
 
-    def _tests(self, path: str) -> bool:
-        """Whether it includes a test framework itself, without which `TEST` may be anyone's macro."""
-        edges = (edge for edge in self._tree.edges[path] if edge.guard == ALWAYS)
-        return any((library := self._catalog.of_header(edge.spelling)) and library.main for edge in edges)
+    def _tests(self, path: str, name: Name) -> bool:
+        """A source that offers functions through a header of its own stays one, whatever else it has."""
+        tree = self._tree
+        if path not in self.with_tests.framework:
+            return False
+        if any(edge.guard == ALWAYS and is_framework_header(edge.spelling) for edge in tree.edges[path]):
+            return True
+        has_header = any(naming.parse(each).base == name.base for each in tree.includes.edges[path])
+        return not (has_header and tree.facts[path].exports)
 
 
 def _patterns(settings: Settings, classes: Iterable[Class]) -> dict[Class, Patterns]:

@@ -38,6 +38,9 @@ _CLASS_NAME = re.compile(rb"(?:class|struct)\s[\w\s]*?(\w+)\s*(?:final\s*)?(?::(
 _MACRO_CALL = re.compile(rb"\s*(?:\w+\s+)*([A-Z][A-Z0-9_]+)\s*\(")
 _ANY_MACRO_CALL = re.compile(rb"\b([A-Z][A-Z0-9_]+)\s*\(")
 _BARE_CALL = re.compile(rb"(\w+)\s*(?:\(|$)")
+# After a block, these go on with an expression or with a constructor's initialisers.
+_CONTINUATIONS = (b")", b",", b".")
+_CHAINED_CALL = re.compile(rb"\)\s*(?:\.|->)\s*\w+\s*\(")
 _INSTANTIATION = re.compile(rb"template\b(?!\s*<\s*[^>\s])")
 _TEMPLATE = re.compile(rb"\btemplate\s*<\s*[^>\s]")
 _ARGUMENTS = re.compile(rb"<[^<>]*>")
@@ -48,12 +51,13 @@ _PARAMETERS = re.compile(rb"\s*\)|[^\"']*?(?:\w[\s*&>]+[A-Za-z_]|[\w>]\s*[*&]+\s
 _IS_LOCAL = re.compile(rb"\b(?:static|inline|constexpr)\b")
 _NEVER_RUNS = re.compile(rb"\b(?:constexpr|constinit|__device__|__constant__|__shared__|__managed__)\b")
 _CALL = re.compile(
-    rb"\b(?!sizeof\b|std::|numeric_limits)(?<!::)[A-Za-z_][\w:]*\s*(?:<[^;()]*>\s*)?[({]|\bnew\b|^=\s*\["
+    rb"\b(?!sizeof\b|std::|numeric_limits|make_[a-z]+[1-4]\b)(?<!::)[A-Za-z_][\w:]*\s*(?:<[^;()]*>\s*)?[({]|\bnew\b|^=\s*\["
 )
 _PLAIN_TYPE = re.compile(
     rb"\b(?:void|bool|char|short|int|long|float|double|unsigned|signed|auto|dim3|texture|surface|string|vector"
     rb"|\w+_t|(?:u?(?:char|short|int|long)|float|double)[1-4]?|CU[a-z]\w+)\b|\bstd::|\*"
 )
+_EXTERN = re.compile(rb'\bextern\b[^"(){};\n]{1,200}')
 _AFTER_PASTING = re.compile(rb"##\s*(\w+)")
 
 
@@ -81,6 +85,7 @@ def linkage(
             if statement := statement.strip():
                 reader.statement(statement, offset - 2, scope)
     found, macros = reader.found, b"\n".join([each.rest for each in defines])
+    reader.declare_externs(macros)
     if b"##" in macros:
         found.pasted = {
             *_AFTER_PASTING.findall(macros),
@@ -100,12 +105,17 @@ class _Reader:
 
     def block(self, head: bytes, offset: int, scope: bytes | None, function: bytes, body: bytes) -> None:
         self.using += (head, body)
+        self.declare_externs(body)
         if b"constructor" in head or b"destructor" in head:
             self.found.runs_by_itself |= b"__attribute" in head or b"gnu::" in head
         head = _undecorated(head)
         if macro := _MACRO_CALL.match(head):
             self.found.runs_by_itself = True
             self.found.block_macros.update([macro[1]] if function else _ANY_MACRO_CALL.findall(head))
+        is_argument = head.count(b"(") != head.count(b")") and b"::" not in function
+        if head.startswith(_CONTINUATIONS) or is_argument or (macro and _CHAINED_CALL.search(head)):
+            self.found.runs_by_itself |= is_argument  # a lambda or a list inside an expression
+            return
         if b"operator" in head and self._operator(head, offset, scope):
             return
         if function:
@@ -115,12 +125,15 @@ class _Reader:
         elif head.startswith(b"template"):
             if _INSTANTIATION.match(head):
                 self._instantiation(head, offset, scope)
-        elif head and not head.startswith(b",") and not macro:  # a constructor's initialisers go on so
+        elif head and not macro:
             self._variable(head, offset, scope, body)
 
     def statement(self, text: bytes, offset: int, scope: bytes | None) -> None:
         text = _undecorated(text)
         if not text or _DECLARES_NOTHING.match(text):
+            return
+        if text.startswith(_CONTINUATIONS):
+            self.using.append(text)
             return
         if _MACRO_CALL.match(text) or (_BARE_CALL.match(text) and not _POINTER_TO_FUNCTION.match(text)):
             self.using.append(text)
@@ -144,6 +157,11 @@ class _Reader:
             if text.endswith(b"default"):
                 self._instantiation(text, offset, scope)
 
+    def declare_externs(self, text: bytes) -> None:
+        """Those inside a function or a macro."""
+        for declaration in _EXTERN.findall(text) if b"extern" in text else ():
+            self.found.externs.update(self._variable_names(declaration))
+
     def _ends_a_typedef(self, offset: int) -> bool:
         blocks = self._shape.blocks
         before = bisect_right(blocks, offset, key=lambda block: block[0][1])
@@ -156,6 +174,9 @@ class _Reader:
     def _function(self, head: bytes, offset: int, scope: bytes | None, name: bytes) -> None:
         on_device = name in self._shape.device_exports
         if on_device or name in self._shape.exports:
+            if head.partition(b"(")[0].count(b"<") > head.partition(b"(")[0].count(b">"):
+                # The first parenthesis is in the type, as in `function<void(int)> make()`.
+                name = b"".join(_DECLARATOR.findall(_without_arguments(head).partition(b"(")[0])[-1:])
             named = head.find(name.rpartition(b"::")[2] + b"(")
             start = head.find(b"(", max(named, 0)) + 1
             flags = (ON_DEVICE if on_device else 0) | (0 if _TEMPLATE.search(head) else UNIQUE)
@@ -200,6 +221,7 @@ class _Reader:
         if not _NEVER_RUNS.search(declaration):
             value = text[len(text.partition(b"=")[0]) :] + body
             has_constructor = not _PLAIN_TYPE.search(declaration) and declaration[:1].isalpha()
+            has_constructor &= value.lstrip(b"= ") not in (b"0", b"NULL", b"nullptr")
             self.found.runs_by_itself |= bool(has_constructor or _CALL.search(value))
             if b"=" not in text and b"(" in text and not _POINTER_TO_FUNCTION.match(text):
                 self.found.runs_by_itself |= bool(_CALL.search(text.partition(b"(")[2]))

@@ -32,6 +32,10 @@ class Name(NamedTuple):
     is_test: bool
     extensions: tuple[str, ...]
 
+    @property
+    def is_makefile(self) -> bool:
+        return self.base.lower().partition(".")[0] in ("makefile", "gnumakefile", "dockerfile")
+
 
 def is_code(path: str) -> bool:
     return path.endswith(_CODE_EXTENSIONS)

@@ -147,6 +147,7 @@ class Settings(Options):
     name: str = option("", "The project's name; by default that of the package or folder.", checks.name)
     version: str = option("", "The version of the installed CMake package.", checks.version)
     exclude: Strings = option((), "Files and folders to leave out altogether.", checks.pattern)
+    read_old_build: bool = option(True, "Search the project's own build files, and warn of what they pass.")
     classify: Classify = option(Classify, "Overrides of kind and role.")
     cpu: CpuSettings = option(CpuSettings, "The CPU backend.")
     cuda: CudaSettings = option(CudaSettings, "The CUDA backend.")

@@ -73,7 +73,7 @@ def test_keep_going_builds_the_other_programs(tmp_path):
 
 def test_keep_going_links_the_programs_that_do_without_a_failed_library_source(tmp_path):
     files = {
-        "lib/bad one.cc": "int bad() { return broken; }\n",
+        "lib/bad one.cc": "int bad() { return broken; }\nint registered = bad();\n",
         "lib/caller.cc": "int bad();\nint caller() { return bad(); }\n",
         "lib/good.cc": '#include <cstdio>\nint early = printf("early ");\nint good() { return 1; }\n',
         "apps/needs.cc": prints("caller()", "int caller();\n"),
@@ -97,11 +97,11 @@ flags = ["-include", "cstdio", "-include", "climits", "-DFLAG='x'"]
 [targets.echo]
 type = "test"
 sources = ["echo.cc"]
-args = ["two words", "TEST", "a>b"]
+args = ["two words", "NAME", "a>b"]
 """
 ECHO = """#include <string>
 int main(int count, char** words) {
-  return !(count == 4 && std::string(words[1]) + words[2] + words[3] == "two wordsTESTa>b");
+  return !(count == 4 && std::string(words[1]) + words[2] + words[3] == "two wordsNAMEa>b");
 }"""
 
 
@@ -147,6 +147,7 @@ def test_arch_holds_for_one_run(tmp_path):
 DEVICE_LINK = {
     "lib/twice.cuh": "__device__ int twice(int);\n",
     "lib/twice.cu": '#include "twice.cuh"\n__device__ int twice(int x) { return 2 * x; }\n',
+    "lib/unused.cu": "void unused() {}\n",
     "app/main.cu": '#include "lib/twice.cuh"\n__global__ void k(int* x) { *x = twice(*x); }\n' + MAIN,
     "host/main.cc": "#include <cuda_runtime_api.h>\n" + MAIN,
 }
@@ -210,3 +211,36 @@ def test_a_shipped_mirror_builds_without_hipgen_and_tells_when_it_is_old(tmp_pat
     assert b"amdgcn-amd-amdhsa--gfx90a" in (tmp_path / "build/rocm/bin/main").read_bytes()
     make_tree(tmp_path, {"main.cu": MAIN})
     assert "main.cu has changed since" in run("cmake", "--build", "--preset", "rocm", cwd=tmp_path).stderr
+
+
+def test_asking_for_tests_fails_where_none_runs(tmp_path):
+    arguments = ("build", "--backend", "cpu", "--test")
+    assert "[no-tests]" in hipgen(*arguments, cwd=make_tree(tmp_path, {"a.cc": MAIN}), status=1).stderr
+    make_tree(tmp_path, {"a_test.cc": MAIN, "b_test.cc": ""})
+    assert "but not the tests in b_test.cc" in hipgen(*arguments, cwd=tmp_path, status=1).stdout
+
+
+PARTS = {
+    "lib/one.cc": "int one() { return 1; }\n",
+    "lib/two.cc": "int one();\nint two() { return one() + 1; }\n",
+    "lib/testing/check.cc": "#include <cassert>\nvoid check() { assert(false); }\n",
+    "apps/a.cc": prints("one()", "int one();\n"),
+    "apps/b.cc": prints("two()", "int two();\n"),
+    "c_test.cc": "void check();\nint main() { check(); }\n",
+}
+
+
+@pytest.mark.parametrize(("generator", "shared"), [("Unix Makefiles", "OFF"), ("Ninja", "ON")])
+def test_a_library_in_parts_is_still_whole_and_a_helper_of_tests_keeps_its_asserts(
+    tmp_path, generator, shared
+):
+    arguments = ("build", "--backend", "cpu", "--test", f"-DBUILD_SHARED_LIBS={shared}")
+    root = make_tree(tmp_path / "demo", PARTS)
+    assert (
+        "Assertion `false'"
+        in hipgen(*arguments, cwd=root, status=1, env={"CMAKE_GENERATOR": generator}).stdout
+    )
+    assert [run(root / f"build/cpu/bin/apps/{name}", cwd=root).stdout for name in "ab"] == ["1", "2"]
+    defined = run("nm", "-C", *root.glob("build/cpu/libdemo.*"), cwd=root).stdout
+    assert all(f" T {name}()" in defined for name in ("one", "two", "check"))
+    run("cmake", "--install", "build/cpu", "--prefix", tmp_path / "prefix", cwd=root)

@@ -88,8 +88,9 @@ def test_existing_settings_are_never_overwritten(tmp_path, files, capsys):
 )
 def test_it_sets_the_macros_that_the_sources_need_from_the_old_build(tmp_path, name, text):
     written = init(tmp_path, {name: text, "a.cc": "int a[TILE + OTHER];\n#ifdef TRACE\n#endif\n"})
-    assert settings.load(tmp_path).settings.defines == ("TILE=16",)
-    assert "may pass: TRACE" in written and "UNUSED" not in written
+    is_optional = "CONFIG:Debug" in text
+    assert settings.load(tmp_path).settings.defines == ("TILE=16", *([] if is_optional else ["TRACE"]))
+    assert ("may pass: TRACE" in written) == is_optional and "UNUSED" not in written
 
 
 def test_it_guesses_no_value(tmp_path):

@@ -150,7 +150,7 @@ def test_an_exclusion_takes_its_callers_along(tmp_path):
     config = 'name = "demo"\n[[rocm.exclude]]\npaths = ["launch.cu"]\nreason = "PTX"\n'
     plan = load(tmp_path, {"hipgen.toml": config, **LAUNCH, "tests/a.cc": CALLER}).plan
     assert plan.on("rocm") == []
-    assert plan.left_out["rocm"] == {
+    assert {path: why.text for path, why in plan.left_out["rocm"].items()} == {
         "launch.cu": "rocm.exclude matches it: PTX",
         "tests/a.cc": "it calls launch, which only launch.cu defines",
     }

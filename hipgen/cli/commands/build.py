@@ -6,9 +6,10 @@ import subprocess
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import NamedTuple
 
 from hipgen.base import executables, layout, write
-from hipgen.base.diagnostics import emit
+from hipgen.base.diagnostics import Diagnostic, emit
 from hipgen.base.errors import InputError
 from hipgen.catalog import architectures
 from hipgen.catalog.architectures import Architecture
@@ -17,8 +18,14 @@ from hipgen.catalog.presets import PRESETS, Preset
 from hipgen.cli.commands.configure import configure
 from hipgen.settings.checks import NOT_FOR_NVCC, NOT_IN_A_PATH
 
-_BUILD_FAILED = "the build failed"
 _ARCH_WAS_GIVEN = "CMakeFiles/hipgen-arch-was-given"  # --arch holds for one run, unlike a CMake variable
+
+
+class _Result(NamedTuple):
+    succeeded: bool
+    text: str
+    tests: int = 0
+    did_not_compile: bool = False
 
 
 def run(arguments: Namespace) -> int:
@@ -31,21 +38,25 @@ def run(arguments: Namespace) -> int:
     _refuse_unused(wanted, arguments.backend)
     configure(root)
 
-    results: dict[str, str] = {}
+    results: dict[str, _Result] = {}
     names = list(dict.fromkeys(arguments.backend)) or _usable_backends(wanted, results)
     failed = False
     for name in names:
         if failed and not arguments.keep_going:
-            results[name] = "not tried; --keep-going goes on after a failure"
+            results[name] = _Result(False, "not tried; --keep-going goes on after a failure")
             continue
         print(f"\n== {name} ==", flush=True)
-        succeeded, results[name] = _build(root, PRESETS[name], wanted, arguments)
-        failed |= not succeeded
+        results[name] = _build(root, PRESETS[name], wanted, arguments)
+        failed |= not results[name].succeeded
     print(flush=True)
-    if any(result.startswith(_BUILD_FAILED) for result in results.values()):
+    if any(result.did_not_compile for result in results.values()):
         _repeat_hints(root)
     for name in sorted(results, key=list(PRESETS).index):
-        print(f"{name}: {results[name]}")
+        print(f"{name}: {results[name].text}")
+    if arguments.test and not failed and not any(result.tests for result in results.values()):
+        remedy = "'hipgen scan' shows each file's role; list your tests under [classify], or leave out --test"
+        emit([Diagnostic("", 0, "error", "no-tests", "--test found no test to run", remedy)])
+        return 1
     return 1 if failed else 0
 
 
@@ -65,7 +76,7 @@ def _refuse_unused(wanted: list[Architecture], backends: list[str]) -> None:
             raise InputError(message, code="usage", remedy=f"add --backend {architecture.backend}")
 
 
-def _usable_backends(wanted: list[Architecture], results: dict[str, str]) -> list[str]:
+def _usable_backends(wanted: list[Architecture], results: dict[str, _Result]) -> list[str]:
     """One that `--arch` names was asked for, and so fails if its toolchain is missing."""
     from hipgen.doctor import missing_toolchain
 
@@ -75,16 +86,18 @@ def _usable_backends(wanted: list[Architecture], results: dict[str, str]) -> lis
         for_any_vendor = [each.name for each in wanted if not each.backend]
         why_not = None if is_asked_for else missing_toolchain(backend, for_any_vendor)
         if why_not:
-            results[backend] = f"left out: {why_not}"
+            results[backend] = _Result(True, f"left out: {why_not}")
         else:
             usable.append(backend)
     return usable
 
 
-def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Namespace) -> tuple[bool, str]:
+def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Namespace) -> _Result:
     unsafe = NOT_FOR_NVCC.search(str(root)) if preset.vendor == "cuda" else None
     if unsafe:
-        return False, f"nvcc cannot build in {root}, whose path holds {unsafe[0]!a}; move the project"
+        return _Result(
+            False, f"nvcc cannot build in {root}, whose path holds {unsafe[0]!a}; move the project"
+        )
     folder, cache = _build_folder(root, preset)
     variables = _variables(preset, wanted, arguments)
     is_configured = _run_cmake(root, folder, cache, variables, preset)
@@ -93,17 +106,27 @@ def _build(root: Path, preset: Preset, wanted: list[Architecture], arguments: Na
     else:
         write.remove(folder, [_ARCH_WAS_GIVEN])
     if not is_configured:
-        return False, "CMake could not configure it; 'hipgen doctor' may say why"
+        return _Result(False, "CMake could not configure it; 'hipgen doctor' may say why")
     is_built, lacking = _compile(root, folder, preset, arguments)
-    tests_pass = True
+    passed, tests, remark = True, 0, ""
     if arguments.test and (is_built or arguments.keep_going):
-        tests_pass = _run(
-            [executables.ctest(), "--test-dir", str(folder), "-C", "Release", "--output-on-failure"]
-        )
+        from hipgen.cli.commands.run_tests import run_tests
+        from hipgen.pipeline.project import load
+
+        passed, tests, remark = run_tests(folder, load(root), preset.backend)
     if not is_built:
         advice = f"; {_porting_advice(root)}" if preset.backend == "rocm" else ""
-        return False, _BUILD_FAILED + (lacking and f", and {lacking}") + advice
-    return tests_pass, f"built in {os.path.relpath(folder)}" + ("" if tests_pass else ", but tests failed")
+        text = "the build failed" + (lacking and f", and {lacking}") + advice
+        return _Result(False, text, tests, did_not_compile=True)
+    if preset.backend != "cpu" and not _has_targets_for(preset.backend, root):
+        return _Result(
+            passed, f"no GPU code; built the CPU targets in {os.path.relpath(folder)}{remark}", tests
+        )
+    return _Result(passed, f"built in {os.path.relpath(folder)}{remark}", tests)
+
+
+def _has_targets_for(backend: str, root: Path) -> bool:
+    return f"BACKEND {backend}".encode() in (root / layout.PROJECT_FILE).read_bytes()
 
 
 def _porting_advice(root: Path) -> str:

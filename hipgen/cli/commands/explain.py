@@ -68,7 +68,7 @@ def _header(project: Project, path: str, backend: Backend) -> str:
 def _source(project: Project, file: File, backend: Backend) -> str:
     plan = project.plan
     if file.path in plan.left_out[backend]:
-        return f"left out, because {plan.left_out[backend][file.path]}"
+        return f"left out, because {plan.left_out[backend][file.path].text}"
     found = [
         (target, source)
         for target in plan.on(backend)
@@ -77,14 +77,18 @@ def _source(project: Project, file: File, backend: Backend) -> str:
     ]
     if not found:
         on_cpu = any(source.path == file.path for target in plan.on("cpu") for source in target.sources)
-        return "the CPU target serves" if on_cpu else "no target has it"
+        return "it is linked as the CPU target compiled it" if on_cpu else "no target has it"
     target, source = found[0]
     parts = [f"in {some([target.name for target, _ in found])}"]
     if backend != "cpu":
         parts.append(f"compiled as {'device' if source.device else 'host'} code")
     if backend == "rocm":
         parts.append("as it is written" if file.kind == "hip" else "after translation")
-        replaced = [path for path, why in plan.left_out[backend].items() if why == f"{file.path} replaces it"]
+        replaced = [
+            path
+            for path, why in plan.left_out[backend].items()
+            if why.cause != "calls" and why.because_of == file.path
+        ]
         parts += [f"in place of {some(replaced)}"] if replaced else []
     parts += [
         _condition(project, file, backend, condition)

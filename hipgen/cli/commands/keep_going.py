@@ -1,4 +1,4 @@
-"""Every program links the whole library, so after one of its sources fails they are linked without that."""
+"""After a library's source has failed, links the programs that do not call it without it."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from hipgen.base import executables, write
 from hipgen.base.phrases import some
 from hipgen.catalog.backends import BACKENDS
 from hipgen.pipeline.project import load
-from hipgen.plan.model import LIBRARY_TYPES
+from hipgen.plan.model import LIBRARY_TYPES, linked_sources
 from hipgen.plan.planner import plan
 from hipgen.plan.project import Project
 
@@ -86,7 +86,11 @@ def _to_skip(project: Project, backend: str, failed: set[str]) -> tuple[set[str]
     skipped = failed.union(
         *(without.left_out[each].keys() - project.plan.left_out[each].keys() for each in backends)
     )
-    broken = {target.name for target in targets if any(each.path in skipped for each in target.sources)}
+    broken = {
+        name
+        for name, sources in linked_sources(targets).items()
+        if any(each.path in skipped for each in sources)
+    }
     gains = any(
         target.type not in LIBRARY_TYPES
         and target.name not in broken

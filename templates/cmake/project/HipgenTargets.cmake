@@ -9,13 +9,10 @@
 #     DEVICE_SOURCES file...    for nvcc or the HIP compiler
 #     INCLUDE_DIRS folder...  DEFINES define...  STANDARD year  RELOCATABLE
 #     HOST_FLAGS, DEVICE_FLAGS, LINK_FLAGS command-line
-#     DEPENDS target...         every library of the project that it needs, users first
+#     DEPENDS target...         every library or part of one that it needs, users first
 #     LIBRARIES key...          from hipgen_find_library(); IF_FOUND for those that may be missing
 #
 # hipgen_add_sources(name [SOURCES file...] [DEVICE_SOURCES file...])
-# hipgen_search_first(name SOURCE file INCLUDE_DIRS folder...)
-#
-#   For a source that would find another header of the same name through its target's folders.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
@@ -36,9 +33,17 @@ function(hipgen_add_library name)
   endif()
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
   _hipgen_set_up_target(${name})
+  _hipgen_keep_buildable(${name} "${arg_SOURCES}${arg_DEVICE_SOURCES}")
+  foreach(keyword IN ITEMS  # for its parts
+      BACKEND FOR_TESTS STANDARD RELOCATABLE INCLUDE_DIRS DEFINES HOST_FLAGS DEVICE_FLAGS LIBRARIES IF_FOUND)
+    set_property(TARGET ${name} PROPERTY _HIPGEN_GIVEN_${keyword} "${arg_${keyword}}")
+  endforeach()
+endfunction()
+
+# A library may have headers alone, or only sources that are skipped or depend on what is installed.
+function(_hipgen_keep_buildable name sources)
   _hipgen_get(SKIPPED skipped)
-  if(skipped OR (NOT arg_SOURCES AND NOT arg_DEVICE_SOURCES))
-    # It has headers alone, or only sources that are skipped or depend on what is installed.
+  if(skipped OR sources STREQUAL "")
     set(empty "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/hipgen-empty.cpp")
     file(CONFIGURE OUTPUT "${empty}" CONTENT "")
     target_sources(${name} PRIVATE "${empty}")
@@ -67,10 +72,9 @@ function(hipgen_add_program name)
   set_target_properties(${name} PROPERTIES OUTPUT_NAME "${file}" RUNTIME_OUTPUT_DIRECTORY "${bin}/${folder}")
 
   if(arg_TEST)
-    # Release builds define NDEBUG, under which a test that checks with assert() passes whatever happens.
-    target_compile_options(${name} PRIVATE -UNDEBUG)
     _hipgen_escape_generator_expressions(arg_ARGS)
     separate_arguments(arguments UNIX_COMMAND "${arg_ARGS}")
+    list(TRANSFORM arguments REPLACE "^[A-Z_]+$" "$<1:\\0>")  # or CMake would take NAME for its keyword
     hipgen_add_test(NAME ${name} TARGET ${name} BACKEND ${arg_BACKEND} ARGS ${arguments})
   else()
     _hipgen_install_program(${name} "${file}" "${folder}")
@@ -80,7 +84,7 @@ endfunction()
 # Reads the caller's parsed arguments.
 function(_hipgen_set_up_target name)
   _hipgen_append(TARGETS_${arg_BACKEND} ${name})
-  set_target_properties(${name} PROPERTIES
+  set_target_properties(${name} PROPERTIES HIPGEN_NAME ${name}
     HIPGEN_BACKEND ${arg_BACKEND} HIPGEN_DEPENDS "${arg_DEPENDS}" HIPGEN_RELOCATABLE ${arg_RELOCATABLE})
   foreach(language IN ITEMS CXX CUDA HIP)
     set_target_properties(${name} PROPERTIES ${language}_STANDARD ${arg_STANDARD} ${language}_STANDARD_REQUIRED ON)
@@ -98,6 +102,9 @@ function(_hipgen_set_up_target name)
   target_compile_definitions(${name} PRIVATE ${arg_DEFINES} ${found_defines})
   _hipgen_add_flags(${name} C,CXX "${arg_HOST_FLAGS}")
   _hipgen_add_flags(${name} CUDA,HIP "${arg_DEVICE_FLAGS}")
+  if(arg_TEST OR arg_FOR_TESTS)  # with the NDEBUG of a release build, assert() would check nothing
+    target_compile_options(${name} PRIVATE -UNDEBUG)
+  endif()
   if(arg_LINK_FLAGS)
     _hipgen_escape_generator_expressions(arg_LINK_FLAGS)
     target_link_options(${name} PRIVATE "$<HOST_LINK:SHELL:${arg_LINK_FLAGS}>")
@@ -169,13 +176,6 @@ function(_hipgen_skip_sources name)
       set_property(TARGET ${name} PROPERTY EXCLUDE_FROM_ALL ON)
     endif()
   endforeach()
-endfunction()
-
-function(hipgen_search_first name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE" "INCLUDE_DIRS")
-  _hipgen_paths(${name} source "${arg_SOURCE}")
-  _hipgen_paths(${name} folders ${arg_INCLUDE_DIRS})
-  set_property(SOURCE "${source}" PROPERTY INCLUDE_DIRECTORIES ${folders})
 endfunction()
 
 # Makes paths absolute: in the translated tree for a ROCm target, unless they lead out of the project.
