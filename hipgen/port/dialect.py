@@ -15,6 +15,8 @@ _STRAY_UNROLL = re.compile(
     rb"pragma[ \t]+(unroll)\b[^\n]{0,80}\n\s{0,200}"
     rb"(?:[{}*]|(?:if|switch|return|const|auto|int|unsigned|float|double|__syncthreads)\b|\w{1,80} ?[\[=.])"
 )
+# The default generator's state is the layer's own, and has no constructor.
+_CONSTRUCTED_STATE = re.compile(rb"curandState(?!XORWOW|_t|$)")
 _STORED = re.compile(rb"\b__(?:device|shared|managed)__(?:\s+static)?\Z")
 _ONE_VARIABLE = re.compile(rb"[ \t]+(\w+)[ \t]*((?:\[[^\[\];\n]+\])*)[ \t]*;")
 _STRUCT = re.compile(rb"\bstruct[ \t]+\Z")
@@ -29,7 +31,7 @@ def stray_pragmas(code: bytes) -> Iterator[Edit]:
 def generator_states(source: Source, words: Sequence[Word]) -> Iterator[Edit]:
     """hipRAND's states have a constructor, which a `__device__` or `__shared__` variable may not have."""
     for word in words:
-        if word.text.startswith(b"curandState") and _STORED.search(before(source.code, word.start)):
+        if _CONSTRUCTED_STATE.match(word.text) and _STORED.search(before(source.code, word.start)):
             variable = _ONE_VARIABLE.match(source.code, word.end, word.end + NEAR)
             if variable and b"extern" not in statement_before(source.code, word.start):
                 yield Edit(word.start, word.start, b"HIPGEN_STORAGE(")

@@ -56,9 +56,10 @@ import pytest
         ("struct float2 a; struct float2 { float x, y; };", "float2 a; struct float2 { float x, y; };"),
         ("k<<<{a, b}, f(1, {2})>>>({3});", "k<<<dim3{a, b}, f(1, {2})>>>({3});"),
         (
-            "__device__ curandState all[N][2]; extern __shared__ curandState some[]; curandState one;",
-            "__device__ HIPGEN_STORAGE(hiprandState, all, [N][2]); "
-            "extern __shared__ hiprandState some[]; hiprandState one;",
+            "__device__ curandStateMRG32k3a all[N][2]; "
+            "extern __shared__ curandStateMRG32k3a some[]; curandStateMRG32k3a one;",
+            "__device__ HIPGEN_STORAGE(hiprandStateMRG32k3a, all, [N][2]); "
+            "extern __shared__ hiprandStateMRG32k3a some[]; hiprandStateMRG32k3a one;",
         ),
         (
             "__device__ void f() {\n#pragma unroll\nx = 1;\n#pragma unroll 2\nEACH(i) {}",

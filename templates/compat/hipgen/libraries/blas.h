@@ -3,6 +3,7 @@
 #define HIPGEN_BLAS_H
 
 #if __has_include(<hipblas/hipblas.h>)
+#include <hip/hip_version.h>
 #include <hipblas/hipblas.h>
 
 #include "../version.h"
@@ -13,8 +14,81 @@ static __inline__ hipblasStatus_t hipgen_blas_get_version(hipblasHandle_t handle
   return HIPBLAS_STATUS_SUCCESS;
 }
 
+/* A math mode only permits faster or stricter arithmetic, and hipBLAS refuses most. Its default is as exact
+   as any of them, so that stays. */
+static __inline__ hipblasStatus_t hipgen_blas_ignore_hint(hipblasHandle_t handle, int hint) {
+  (void)hint;
+  return handle ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_NOT_INITIALIZED;
+}
+
+/* rocBLAS allocates its own workspace. */
+static __inline__ hipblasStatus_t hipgen_blas_set_workspace(hipblasHandle_t handle, void* workspace,
+                                                            size_t size) {
+#if HIP_VERSION >= 70000000
+  return hipblasSetWorkspace(handle, workspace, size);
+#else
+  (void)workspace, (void)size;
+  return hipgen_blas_ignore_hint(handle, 0);
+#endif
+}
+
 /* Before ROCm 6, hipBLAS has data types of its own. */
 #if hipblasVersionMajor >= 2
+
+/* The FAST and PEDANTIC types are hints of the same kind. */
+static __inline__ hipblasComputeType_t hipgen_blas_plain_type(hipblasComputeType_t type) {
+  if (type == HIPBLAS_COMPUTE_16F_PEDANTIC) return HIPBLAS_COMPUTE_16F;
+  if (type == HIPBLAS_COMPUTE_64F_PEDANTIC) return HIPBLAS_COMPUTE_64F;
+  if (type == HIPBLAS_COMPUTE_32I_PEDANTIC) return HIPBLAS_COMPUTE_32I;
+  return type == HIPBLAS_COMPUTE_32F_PEDANTIC || type == HIPBLAS_COMPUTE_32F_FAST_16F ||
+                 type == HIPBLAS_COMPUTE_32F_FAST_16BF || type == HIPBLAS_COMPUTE_32F_FAST_TF32
+             ? HIPBLAS_COMPUTE_32F
+             : type;
+}
+
+#ifdef __cplusplus
+/* cuBLAS still takes a data type in place of the compute type, as it did before CUDA 11. */
+struct hipgen_blas_compute_type {
+  hipgen_blas_compute_type(hipblasComputeType_t type) : value(type) {}
+  hipgen_blas_compute_type(hipDataType type)
+      : value(type == HIP_R_16F                        ? HIPBLAS_COMPUTE_16F
+              : type == HIP_R_32I                      ? HIPBLAS_COMPUTE_32I
+              : type == HIP_R_64F || type == HIP_C_64F ? HIPBLAS_COMPUTE_64F
+                                                       : HIPBLAS_COMPUTE_32F) {}
+  operator hipblasComputeType_t() const { return value; }
+  hipblasComputeType_t value;
+};
+#else
+typedef hipblasComputeType_t hipgen_blas_compute_type;
+#endif
+
+/* The algorithm names one of NVIDIA's kernels, so hipBLAS picks its own. */
+#define HIPGEN_LIST(...) __VA_ARGS__
+#define HIPGEN_GEMM(name, twin, parameters, arguments)                                                 \
+  static __inline__ hipblasStatus_t name(hipblasHandle_t handle, hipblasOperation_t a_operation,       \
+                                         hipblasOperation_t b_operation, int m, int n, int k,          \
+                                         const void* alpha, HIPGEN_LIST parameters,                    \
+                                         hipgen_blas_compute_type type, hipblasGemmAlgo_t algorithm) { \
+    (void)algorithm;                                                                                   \
+    return twin(handle, a_operation, b_operation, m, n, k, alpha, HIPGEN_LIST arguments,               \
+                hipgen_blas_plain_type(type), HIPBLAS_GEMM_DEFAULT);                                   \
+  }
+HIPGEN_GEMM(hipgen_blas_gemm_ex, hipblasGemmEx,
+            (const void* a, hipDataType a_type, int lda, const void* b, hipDataType b_type, int ldb,
+             const void* beta, void* c, hipDataType c_type, int ldc),
+            (a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc))
+HIPGEN_GEMM(hipgen_blas_gemm_strided_batched_ex, hipblasGemmStridedBatchedEx,
+            (const void* a, hipDataType a_type, int lda, long long a_stride, const void* b,
+             hipDataType b_type, int ldb, long long b_stride, const void* beta, void* c, hipDataType c_type,
+             int ldc, long long c_stride, int count),
+            (a, a_type, lda, a_stride, b, b_type, ldb, b_stride, beta, c, c_type, ldc, c_stride, count))
+HIPGEN_GEMM(hipgen_blas_gemm_batched_ex, hipblasGemmBatchedEx,
+            (const void* const* a, hipDataType a_type, int lda, const void* const* b, hipDataType b_type,
+             int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc, int count),
+            ((const void**)a, a_type, lda, (const void**)b, b_type, ldb, beta, (void**)c, c_type, ldc, count))
+#undef HIPGEN_GEMM
+#undef HIPGEN_LIST
+
 static __inline__ hipblasStatus_t hipgen_blas_sgemm_ex(hipblasHandle_t handle, hipblasOperation_t a_operation,
                                                        hipblasOperation_t b_operation, int m, int n, int k,
                                                        const float* alpha, const void* a, hipDataType a_type,
@@ -27,55 +101,6 @@ static __inline__ hipblasStatus_t hipgen_blas_sgemm_ex(hipblasHandle_t handle, h
 #endif
 
 #ifdef __cplusplus
-
-#if hipblasVersionMajor >= 2
-namespace hipgen {
-
-/* cuBLAS still takes a data type in place of the compute type, as it did before CUDA 11. */
-inline hipblasComputeType_t compute_type(hipDataType type) {
-  if (type == HIP_R_16F) return HIPBLAS_COMPUTE_16F;
-  if (type == HIP_R_32I) return HIPBLAS_COMPUTE_32I;
-  return type == HIP_R_64F || type == HIP_C_64F ? HIPBLAS_COMPUTE_64F : HIPBLAS_COMPUTE_32F;
-}
-
-} /* namespace hipgen */
-
-#define HIPGEN_LIST(...) __VA_ARGS__
-#define HIPGEN_GEMM(name, parameters, arguments)                                                            \
-  HIPGEN_FALLBACK inline hipblasStatus_t name(                                                              \
-      hipblasHandle_t handle, hipblasOperation_t a_operation, hipblasOperation_t b_operation, int m, int n, \
-      int k, const void* alpha, HIPGEN_LIST parameters, hipDataType type, hipblasGemmAlgo_t algorithm) {    \
-    return name(handle, a_operation, b_operation, m, n, k, alpha, HIPGEN_LIST arguments,                    \
-                hipgen::compute_type(type), algorithm);                                                     \
-  }
-HIPGEN_GEMM(hipblasGemmEx,
-            (const void* a, hipDataType a_type, int lda, const void* b, hipDataType b_type, int ldb,
-             const void* beta, void* c, hipDataType c_type, int ldc),
-            (a, a_type, lda, b, b_type, ldb, beta, c, c_type, ldc))
-HIPGEN_GEMM(hipblasGemmStridedBatchedEx,
-            (const void* a, hipDataType a_type, int lda, long long a_stride, const void* b,
-             hipDataType b_type, int ldb, long long b_stride, const void* beta, void* c, hipDataType c_type,
-             int ldc, long long c_stride, int count),
-            (a, a_type, lda, a_stride, b, b_type, ldb, b_stride, beta, c, c_type, ldc, c_stride, count))
-HIPGEN_GEMM(hipblasGemmBatchedEx,
-            (const void* const* a, hipDataType a_type, int lda, const void* const* b, hipDataType b_type,
-             int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc, int count),
-            (const_cast<const void**>(a), a_type, lda, const_cast<const void**>(b), b_type, ldb, beta,
-             const_cast<void**>(c), c_type, ldc, count))
-#undef HIPGEN_GEMM
-#undef HIPGEN_LIST
-
-/* cuBLAS takes the lists of matrices as constant. */
-HIPGEN_FALLBACK inline hipblasStatus_t hipblasGemmBatchedEx(
-    hipblasHandle_t handle, hipblasOperation_t a_operation, hipblasOperation_t b_operation, int m, int n,
-    int k, const void* alpha, const void* const* a, hipDataType a_type, int lda, const void* const* b,
-    hipDataType b_type, int ldb, const void* beta, void* const* c, hipDataType c_type, int ldc, int count,
-    hipblasComputeType_t type, hipblasGemmAlgo_t algorithm) {
-  return hipblasGemmBatchedEx(handle, a_operation, b_operation, m, n, k, alpha, const_cast<const void**>(a),
-                              a_type, lda, const_cast<const void**>(b), b_type, ldb, beta,
-                              const_cast<void**>(c), c_type, ldc, count, type, algorithm);
-}
-#endif
 
 /* cuBLAS takes the factors of a batched LU as constant. hipBLAS only reads them too, but does not say so. */
 #define HIPGEN_BATCHED_LU(letter, T)                                                                         \

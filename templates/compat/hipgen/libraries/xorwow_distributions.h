@@ -9,6 +9,7 @@
 #include <math.h>
 
 struct hiprandStatePhilox4_32_10;
+struct rocrand_discrete_distribution_st;
 
 namespace hipgen {
 namespace xorwow {
@@ -106,8 +107,8 @@ HIPGEN_EVERYWHERE unsigned hiprand_poisson(hipgen_xorwow_state* state, double me
   return count;
 }
 
-template <class Table, class Philox = hiprandStatePhilox4_32_10>
-HIPGEN_EVERYWHERE unsigned hiprand_discrete(hipgen_xorwow_state* state, Table* table) {
+template <class Philox = hiprandStatePhilox4_32_10>
+HIPGEN_EVERYWHERE unsigned hiprand_discrete(hipgen_xorwow_state* state, rocrand_discrete_distribution_st* table) {
   Philox philox = hipgen::xorwow::philox_from<Philox>(state);
   return hiprand_discrete(&philox, table);
 }

@@ -1,6 +1,8 @@
-/* Hints for NVIDIA's caches. They change only speed, so ROCm accepts them and does nothing. */
-#ifndef HIPGEN_CACHE_POLICY_H
-#define HIPGEN_CACHE_POLICY_H
+/* Hints for NVIDIA's caches. They change only speed, so on AMD they succeed and do nothing. For C and C++. */
+#ifndef HIPGEN_CACHE_HINTS_H
+#define HIPGEN_CACHE_HINTS_H
+
+#include <hip/hip_runtime_api.h>
 
 #include "../platform.h"
 
@@ -8,42 +10,45 @@
 #define HIPGEN_CARVEOUT_MAX_L1 0
 #define HIPGEN_CARVEOUT_MAX_SHARED 100
 
-#ifdef __cplusplus
-#include <hip/hip_runtime_api.h>
-
 #ifdef HIPGEN_ON_NVIDIA
 
-constexpr auto hipgen_limit_persisting_l2 = cudaLimitPersistingL2CacheSize;
-constexpr auto hipgen_stream_access_policy = cudaStreamAttributeAccessPolicyWindow;
-
-inline hipError_t hipgen_reset_persisting_l2() {
-  return hipCUDAErrorTohipError(cudaCtxResetPersistingL2Cache());
-}
-
-HIPGEN_FALLBACK inline hipError_t hipStreamSetAttribute(hipStream_t stream, cudaStreamAttrID id,
-                                                        const cudaStreamAttrValue* value) {
-  return hipCUDAErrorTohipError(cudaStreamSetAttribute(stream, id, value));
-}
+#define hipgen_stream_access_policy cudaStreamAttributeAccessPolicyWindow
+#define hipgen_reset_persisting_l2() hipCUDAErrorTohipError(cudaCtxResetPersistingL2Cache())
+#define hipgen_stream_set_attribute(...) hipCUDAErrorTohipError(cudaStreamSetAttribute(__VA_ARGS__))
+#define hipgen_stream_get_attribute(...) hipCUDAErrorTohipError(cudaStreamGetAttribute(__VA_ARGS__))
 
 #else
 
-enum hipgen_persisting_l2_limit { hipgen_limit_persisting_l2 };
 #define hipgen_stream_access_policy hipKernelNodeAttributeAccessPolicyWindow
+#define HIPGEN_HAS_STREAM_ATTRIBUTES (HIP_VERSION >= 70100000)
 
-inline hipError_t hipgen_reset_persisting_l2() { return hipSuccess; }
-inline hipError_t hipDeviceSetLimit(hipgen_persisting_l2_limit, size_t) { return hipSuccess; }
+static __inline__ hipError_t hipgen_reset_persisting_l2(void) { return hipSuccess; }
 
-inline hipError_t hipDeviceGetLimit(size_t* value, hipgen_persisting_l2_limit) {
-  *value = 0;
-  return hipSuccess;
-}
-
-/* ROCm 7 has its own, which takes precedence. */
-HIPGEN_FALLBACK inline hipError_t hipStreamSetAttribute(hipStream_t, hipKernelNodeAttrID id,
-                                                        const hipKernelNodeAttrValue*) {
-  return id == hipgen_stream_access_policy ? hipSuccess : hipErrorNotSupported;
-}
-
+/* A value is a void*, because CUDA has one union for launches and streams where the layer has two. */
+static __inline__ hipError_t hipgen_stream_set_attribute(hipStream_t stream, int id, const void* value) {
+  (void)stream;
+  if (!value) return hipErrorInvalidValue;
+  if (id == hipgen_stream_access_policy) return hipSuccess;
+#if HIPGEN_HAS_STREAM_ATTRIBUTES
+  return hipStreamSetAttribute(stream, (hipStreamAttrID)id, (const hipStreamAttrValue*)value);
+#else
+  return hipErrorNotSupported;
 #endif
+}
+
+static __inline__ hipError_t hipgen_stream_get_attribute(hipStream_t stream, int id, void* value) {
+  (void)stream;
+  if (!value) return hipErrorInvalidValue;
+  if (id == hipgen_stream_access_policy) {
+    __builtin_memset(value, 0, sizeof(hipAccessPolicyWindow));
+    return hipSuccess;
+  }
+#if HIPGEN_HAS_STREAM_ATTRIBUTES
+  return hipStreamGetAttribute(stream, (hipStreamAttrID)id, (hipStreamAttrValue*)value);
+#else
+  return hipErrorNotSupported;
+#endif
+}
+
 #endif
 #endif

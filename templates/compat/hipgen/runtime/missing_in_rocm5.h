@@ -17,18 +17,11 @@ static __inline__ hipError_t hipgen_give_text(const char* text, const char** out
 
 #define hipDrvGetErrorName(status, out) hipgen_give_text(hipGetErrorName(status), out)
 #define hipDrvGetErrorString(status, out) hipgen_give_text(hipGetErrorString(status), out)
-#elif !defined(hipStreamLegacy)
-#define hipStreamLegacy cudaStreamLegacy
 #endif
 
 #ifndef hipEventRecordDefault
 #define hipEventRecordDefault 0
 #define hipEventWaitDefault 0
-#endif
-
-/* Where each thread has a default stream, nothing names the shared one. */
-#if !defined(hipStreamLegacy) && !defined(HIP_API_PER_THREAD_DEFAULT_STREAM)
-#define hipStreamLegacy ((hipStream_t)0)
 #endif
 #endif
 

@@ -29,30 +29,6 @@ inline hipChannelFormatDesc hipCreateChannelDesc() {
 /* A device variable itself, in place of its address. */
 
 template <class T>
-inline hipError_t hipMemcpyToSymbol(const T& symbol, const void* from, size_t size, size_t offset = 0,
-                                    hipMemcpyKind kind = hipMemcpyHostToDevice) {
-  return hipMemcpyToSymbol((const void*)&symbol, from, size, offset, kind);
-}
-
-template <class T>
-inline hipError_t hipMemcpyFromSymbol(void* to, const T& symbol, size_t size, size_t offset = 0,
-                                      hipMemcpyKind kind = hipMemcpyDeviceToHost) {
-  return hipMemcpyFromSymbol(to, (const void*)&symbol, size, offset, kind);
-}
-
-template <class T>
-inline hipError_t hipMemcpyToSymbolAsync(const T& symbol, const void* from, size_t size, size_t offset,
-                                         hipMemcpyKind kind, hipStream_t stream = nullptr) {
-  return hipMemcpyToSymbolAsync((const void*)&symbol, from, size, offset, kind, stream);
-}
-
-template <class T>
-inline hipError_t hipMemcpyFromSymbolAsync(void* to, const T& symbol, size_t size, size_t offset,
-                                           hipMemcpyKind kind, hipStream_t stream = nullptr) {
-  return hipMemcpyFromSymbolAsync(to, (const void*)&symbol, size, offset, kind, stream);
-}
-
-template <class T>
 inline hipError_t hipGetSymbolAddress(void** address, const T& symbol) {
   return hipGetSymbolAddress(address, (const void*)&symbol);
 }

@@ -51,10 +51,6 @@ HIPGEN_OVERLOAD hipFuncSetSharedMemConfig(T* kernel, hipSharedMemConfig config, 
   return hipFuncSetSharedMemConfig(hipgen::entry(kernel), config);
 }
 
-HIPGEN_OVERLOAD hipFuncGetAttributes(hipFuncAttributes* attributes, T* kernel, None...) {
-  return hipFuncGetAttributes(attributes, hipgen::entry(kernel));
-}
-
 HIPGEN_OVERLOAD hipLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t shared = 0,
                                 hipStream_t stream = nullptr, None...) {
   return hipLaunchKernel(hipgen::entry(kernel), grid, block, arguments, shared, stream);
@@ -95,16 +91,6 @@ HIPGEN_FALLBACK inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream,
   unsigned long long id;
   return hipStreamGetCaptureInfo(stream, status, &id);
 #endif
-}
-
-template <class T>
-inline hipError_t hipMemcpyToSymbolAsync(const T& symbol, const void* from, size_t size, size_t offset = 0) {
-  return hipMemcpyToSymbolAsync((const void*)&symbol, from, size, offset, hipMemcpyHostToDevice, nullptr);
-}
-
-template <class T>
-inline hipError_t hipMemcpyFromSymbolAsync(void* to, const T& symbol, size_t size, size_t offset = 0) {
-  return hipMemcpyFromSymbolAsync(to, (const void*)&symbol, size, offset, hipMemcpyDeviceToHost, nullptr);
 }
 
 HIPGEN_FALLBACK inline hipError_t hipMalloc3DArray(hipArray_t* array, const hipChannelFormatDesc* format,

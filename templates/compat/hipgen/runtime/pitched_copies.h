@@ -1,0 +1,75 @@
+/* Asynchronous copies of rectangles. For C and C++.
+
+   CUDA has read pageable host memory by the time that the call returns, so programs free or refill it at
+   once. HIP does the same for linear copies, but reads a rectangle later. So these wait for the copy. */
+#ifndef HIPGEN_PITCHED_COPIES_H
+#define HIPGEN_PITCHED_COPIES_H
+
+#include <hip/hip_runtime_api.h>
+
+#include "../platform.h"
+#include "default_arguments.h"
+
+static __inline__ int hipgen_is_pageable(const void* memory) {
+#ifdef HIPGEN_ON_NVIDIA
+  (void)memory;
+  return 0;
+#else
+  hipPointerAttribute_t attributes;
+  if (!memory) return 0;
+#if HIP_VERSION_MAJOR >= 6
+  return hipPointerGetAttributes(&attributes, memory) == hipSuccess &&
+         attributes.type == hipMemoryTypeUnregistered;
+#else
+  return hipPointerGetAttributes(&attributes, memory) != hipSuccess;
+#endif
+#endif
+}
+
+/* A captured copy reads its source when the graph runs, in CUDA too. */
+static __inline__ hipError_t hipgen_finish_reading(int is_pageable, hipError_t copied, hipStream_t stream) {
+  hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
+  hipError_t status;
+  if (!is_pageable || copied != hipSuccess) return copied;
+  status = hipStreamIsCapturing(stream, &capture);
+  return status == hipSuccess && capture == hipStreamCaptureStatusNone ? hipStreamSynchronize(stream)
+                                                                       : status;
+}
+
+static __inline__ hipError_t hipgen_memcpy_2d_async(void* to, size_t to_pitch, const void* from,
+                                                    size_t from_pitch, size_t width, size_t height,
+                                                    hipMemcpyKind kind,
+                                                    hipStream_t stream HIPGEN_DEFAULT(0)) {
+  const int is_pageable = hipgen_is_pageable(from);
+  return hipgen_finish_reading(
+      is_pageable, hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream), stream);
+}
+
+static __inline__ hipError_t hipgen_memcpy_2d_to_array_async(hipArray_t to, size_t x, size_t y,
+                                                             const void* from, size_t from_pitch,
+                                                             size_t width, size_t height, hipMemcpyKind kind,
+                                                             hipStream_t stream HIPGEN_DEFAULT(0)) {
+  const int is_pageable = hipgen_is_pageable(from);
+  return hipgen_finish_reading(
+      is_pageable, hipMemcpy2DToArrayAsync(to, x, y, from, from_pitch, width, height, kind, stream), stream);
+}
+
+static __inline__ hipError_t hipgen_memcpy_3d_async(const hipMemcpy3DParms* copy,
+                                                    hipStream_t stream HIPGEN_DEFAULT(0)) {
+  const int is_pageable = copy && hipgen_is_pageable(copy->srcPtr.ptr);
+  return hipgen_finish_reading(is_pageable, hipMemcpy3DAsync(copy, stream), stream);
+}
+
+static __inline__ hipError_t hipgen_driver_memcpy_2d_async(const hip_Memcpy2D* copy, hipStream_t stream) {
+  const int is_pageable =
+      copy && (int)copy->srcMemoryType == (int)hipMemoryTypeHost && hipgen_is_pageable(copy->srcHost);
+  return hipgen_finish_reading(is_pageable, hipMemcpyParam2DAsync(copy, stream), stream);
+}
+
+static __inline__ hipError_t hipgen_driver_memcpy_3d_async(const HIP_MEMCPY3D* copy, hipStream_t stream) {
+  const int is_pageable =
+      copy && (int)copy->srcMemoryType == (int)hipMemoryTypeHost && hipgen_is_pageable(copy->srcHost);
+  return hipgen_finish_reading(is_pageable, hipDrvMemcpy3DAsync(copy, stream), stream);
+}
+
+#endif
