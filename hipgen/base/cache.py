@@ -16,8 +16,8 @@ _WITHOUT_SHARING = 2  # marshal's later formats look for repeated objects, which
 
 
 @cache
-def _tool() -> Any:
-    """Every file of hipgen itself, so that no upgrade or edit meets an old result."""
+def _own_files() -> Any:
+    """The signatures of hipgen's own files, so that an upgrade or an edit outdates every cache."""
     files = []
     for top in {PACKAGE, TEMPLATES}:
         for folder, folders, names in os.walk(top):
@@ -33,10 +33,10 @@ def load(path: str, key: object) -> Any:
             checksum, data = file.read(4), file.read()
         if checksum != zlib.crc32(data).to_bytes(4, "big"):
             return None
-        tool, stored_key, value = marshal.loads(data)
+        own_files, stored_key, value = marshal.loads(data)
     except (OSError, ValueError, EOFError, TypeError):
         return None
-    return value if (tool, stored_key) == (_tool(), key) else None
+    return value if (own_files, stored_key) == (_own_files(), key) else None
 
 
 def pack(value: Any) -> bytes:
@@ -44,5 +44,5 @@ def pack(value: Any) -> bytes:
 
 
 def dump(key: Any, value: Any) -> bytes:
-    data = pack((_tool(), key, value))
+    data = pack((_own_files(), key, value))
     return zlib.crc32(data).to_bytes(4, "big") + data

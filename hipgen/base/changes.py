@@ -38,7 +38,7 @@ class Change(NamedTuple):
 
 
 def compare(root: Path, files: Mapping[str, bytes], written: Iterable[str]) -> list[Change]:
-    """What an earlier run has `written` is removed, unless it is in `files` or is no longer hipgen's."""
+    """The changes that give `root` these `files`, and remove the others that an earlier run has `written`."""
     changes = []
     for path, new in files.items():
         _refuse_escape(root, path)
@@ -90,7 +90,7 @@ def files_below(root: Path, folder: str) -> Iterator[str]:
 
 
 def _read(path: Path) -> bytes | None:
-    """Something that is no plain file reads as empty, which is never hipgen's."""
+    """A link or a folder reads as empty, so that it has no stamp and counts as the user's."""
     if not os.path.lexists(path):
         return None
     return path.read_bytes() if path.is_file() and not path.is_symlink() else b""

@@ -97,7 +97,7 @@ class OutputFolder:
 
     @cached_property
     def _stored(self) -> dict[str, Any] | None:
-        """None also for a record that a merge has damaged, which then counts as an edited file."""
+        """The record on disk. It is None if a merge has damaged it, and then counts as an edited file."""
         file = self.path / self.record_path
         content = file.read_bytes() if file.is_file() else b""
         stamp = stamps.read(content)
@@ -115,7 +115,7 @@ class OutputFolder:
 
 
 def line_directive(original: str) -> bytes:
-    """How a translated file starts."""
+    """The start of a translated file, which names its original."""
     name = os.fsencode(original).replace(b"\\", b"\\\\").replace(b'"', b'\\"').replace(b"\n", b"\\n")
     return b'#line 1 "%s" ' % name
 

@@ -24,19 +24,19 @@ _WORTH_A_PROCESS = 128  # files
 _MOST_PROCESSES = 8
 _QUIET_SECONDS = 0.3
 
-_inherited: Callable[[Any], Any]  # by forked workers, so that only items and results are pickled
+_inherited: Callable[[Any], Any]  # forked workers inherit it, so it need not be pickled
 _has_background_worker = False
 
 
 def map_files(label: str, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`work` on every item, in order."""
+    """The results of `work` on every item, in the order of the items."""
     return list(each_file(label, work, items))
 
 
 def each_file(
     label: str, work: Callable[[Item], Result], items: Sequence[Item]
 ) -> Generator[Result, None, None]:
-    """The same, giving each result as soon as it is there."""
+    """Like `map_files`, but yields each result as soon as it is ready."""
     processes = _processes_for(len(items))
     if processes < 2:
         yield from _with_progress(label, map(work, items), len(items))
@@ -47,9 +47,10 @@ def each_file(
 
 @contextmanager
 def background_worker(context: object, files: int) -> Iterator[Start]:
-    """Gives `start(work, *arguments)`, which gives the function that waits for `work(context, *arguments)`.
+    """One other process, which does tasks in order. `start(work, *arguments)` adds a task.
 
-    The work is done in order, in one other process. For a few files, it is done only when waited for.
+    A task is the call `work(context, *arguments)`, and `start` returns a function that waits for its result.
+    If there are too few `files` to be worth a process, that function does the task itself.
     """
     global _has_background_worker
     if _processes_for(files) < 2:
@@ -64,7 +65,7 @@ def background_worker(context: object, files: int) -> Iterator[Start]:
 
 
 def in_other_process(work: Callable[[], Result], meanwhile: Iterable[Callable[[], object]]) -> Result:
-    """`work` in another process. Until it is done, this one takes steps that would be due later anyway."""
+    """Does `work` in another process. While it waits, this one takes as many steps of `meanwhile` as fit."""
     if _cores() < 2:
         return work()
     import pickle
@@ -98,7 +99,7 @@ def in_other_process(work: Callable[[], Result], meanwhile: Iterable[Callable[[]
     with suppress(EOFError, pickle.UnpicklingError):
         result: Result = pickle.loads(pickled)
         return result
-    return work()  # what failed there raises its error here
+    return work()  # if it failed there, this raises the same error
 
 
 @contextmanager

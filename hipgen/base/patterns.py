@@ -26,7 +26,7 @@ class Patterns:
         return bool(self.lines) and self._whole.match_file(path)
 
     def verdicts(self, folder: str, names: Collection[str]) -> dict[str, bool]:
-        """For a walk that has let `folder` pass: which of its entries are matched, or taken back by `!`.
+        """Maps an entry of `folder` to True if a pattern matches it, and to False if `!` takes it back.
 
         The names of folders end in a slash, and so does `folder` unless it is empty.
         """
@@ -48,7 +48,7 @@ class Patterns:
 
 
 class _Sieve:
-    """Cheap tests of a name that let every match through: pathspec tries each pattern on each path."""
+    """Finds the few patterns that may match a name. pathspec alone would try each pattern on each path."""
 
     def __init__(self, lines: Sequence[str]) -> None:
         self._names: dict[str, list[int]] = defaultdict(list)
@@ -88,7 +88,7 @@ class _Sieve:
 
 
 def _verdict(line: str, path: str) -> bool | None:
-    """On the entry itself. pathspec also matches what is inside a match, unless both have a marked end."""
+    """Judges only the entry itself. The mark at both ends keeps pathspec from matching a folder around it."""
     pattern = _TRAILING_SPACES.sub("", line)
     if pattern.endswith("/") and not path.endswith("/"):
         return None

@@ -25,7 +25,7 @@ def signature(path: str) -> Signature:
 
 
 def entry_name(entry: os.DirEntry[str]) -> str:
-    """A folder entry with its type, since a link that replaces a file changes the scan."""
+    """The entry's name with its type, because the scan changes when a link replaces a file."""
     if entry.is_symlink():
         return f"{entry.name}\0{os.path.realpath(entry.path)}"
     return entry.name + "/" if entry.is_dir() else entry.name
@@ -45,7 +45,7 @@ def digest(names: Iterable[str]) -> tuple[int, int]:
 
 
 class Watch:
-    """Paths are relative to `root`, or absolute."""
+    """The files and folders that a run has looked at. Paths are relative to `root`, or absolute."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -63,7 +63,7 @@ class Watch:
         return self.files[path]
 
     def read(self, path: str) -> bytes:
-        """A file of the tree, with half the system calls that `open` makes."""
+        """Reads a file of the tree. This takes half the system calls that `open` would make."""
         size = (self.file(path) or (0,))[0]
         descriptor = os.open(self._prefix + path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:
@@ -83,7 +83,7 @@ class Watch:
         return changed + tick < self._started
 
     def wrote(self, path: str) -> None:
-        """Take in a file of hipgen's own, and the folders made for it, without hiding anyone else's."""
+        """Notes a file that hipgen wrote. Listing its folder again would hide a user's new file."""
         self.files[path] = signature(os.path.join(self.root, path))
         self.made(path, is_folder=False)
 

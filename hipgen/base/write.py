@@ -1,4 +1,4 @@
-"""The only code that changes the disk. A file is replaced whole or not at all, and only when it differs."""
+"""Writes and removes files. A file is replaced whole or not at all, and only when it differs."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def apply(root: Path, changes: Sequence[Change]) -> None:
 
 
 def replace(path: str, content: bytes) -> bool:
-    """For a file in a build folder. Says whether it was written."""
+    """Writes a file in a build folder, unless it has this content. Returns whether it wrote."""
     with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
         if file.read() == content:
             return False
@@ -58,7 +58,7 @@ def replace(path: str, content: bytes) -> bool:
 
 
 def create(path: str, content: bytes) -> None:
-    """The same for a file that is known to be absent."""
+    """Writes a file in a build folder that is known to be absent."""
     os.replace(_stage(path, content, durable=False), path)
 
 
@@ -79,7 +79,7 @@ def store(caches: Mapping[str, bytes]) -> None:
 
 
 def make_build_folder(root: Path) -> None:
-    """Also notes the Python that has hipgen, for CMake runs from outside its environment."""
+    """Also records which Python has hipgen, so that CMake can run it from outside that environment."""
     if (root / layout.BUILD).is_file():
         message = "hipgen needs this name for its build folder"
         raise InputError(message, code="foreign-file", remedy="rename the file", path=layout.BUILD)

@@ -65,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         return BUG
     finally:
-        gc.freeze()  # nor is the last collection, at exit, worth its time
+        gc.freeze()  # this skips the last collection, at exit
         gc.enable()
 
 

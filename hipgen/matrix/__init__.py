@@ -30,13 +30,13 @@ class Job(NamedTuple):
     packages: Strings
     runner: Strings  # empty for the service's own
     gpu_options: str  # empty unless the runner has a GPU
-    test: bool  # there are tests, and the runner has what they run on
+    test: bool  # whether there are tests, and the runner can run them
     variables: Strings
     wheels: Strings  # for pip, where apt lacks a package
 
     @property
     def arguments(self) -> list[str]:
-        """Those of `hipgen build`."""
+        """The arguments of `hipgen build` for this job."""
         architectures = (word for name in self.architectures for word in ("--arch", name))
         variables = (f"-D{variable}" for variable in self.variables)
         return ["--backend", self.preset, *architectures, *variables, *(["--test"] if self.test else [])]
@@ -179,7 +179,7 @@ def _idle_exclusions(project: Project, derived: Sequence[Job]) -> Iterator[Diagn
 
 
 def _unprovided(project: Project) -> Iterator[Diagnostic]:
-    """Libraries that neither an image nor a known package has, while the user names no package at all."""
+    """Warns of libraries that no image or known package has, unless the user has named packages."""
     if project.settings.matrix.packages:
         return
     needs = {key: need for backend in BACKENDS for key, need in project.plan.needs(backend).items()}

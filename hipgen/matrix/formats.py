@@ -13,7 +13,7 @@ _GITHUB_RUNNER = "ubuntu-24.04"
 _MOST_JOBS = {"github": 256, "gitlab": 200}
 _GITHUB_OUTPUT_BYTES = 1_000_000  # counted in UTF-16
 _GITLAB_NAME_LENGTH = 255
-_ROOM_FOR_A_NAME = 25  # of the user's own job, which GitLab puts before the values
+_ROOM_FOR_A_NAME = 25  # GitLab puts the name of the user's job before the values
 
 
 def github(jobs: Sequence[Job]) -> str:

@@ -43,7 +43,7 @@ class ToolkitImages(NamedTuple):
     releases: Sequence[Release]
 
     def release(self, version: str) -> Release | None:
-        """`12` is the first 12.x here. A patch number of the user's own is taken at their word."""
+        """`12` means the first 12.x in the table. A patch number that the user gives is not checked."""
         wanted = numbers(version)
         for release in self.releases:
             if is_within(release.version, wanted[:2]):

@@ -25,9 +25,9 @@ def load(
     cache_folder: Path | None = None,
     meanwhile: Iterable[Callable[[], object]] | None = None,
 ) -> Project:
-    """With `tracked`, only those files count. With `only`, just that file and what it includes are read.
+    """If `tracked` is given, only those files count. With `only`, just that file and its includes are read.
 
-    With steps to take `meanwhile`, another process walks the tree.
+    If `meanwhile` has steps, this process takes them while another one walks the tree.
     """
     root = root.resolve()
     watch = Watch(str(root))

@@ -17,7 +17,7 @@ from hipgen.base.watch import Signature, Watch, digest, listing, signature
 
 
 class RunSummary(NamedTuple):
-    """What a run has to say that a repeat of it would say again."""
+    """What a run prints, saved so that the next run can print it again without doing the work."""
 
     lines: Sequence[str]
     advice: Sequence[str]

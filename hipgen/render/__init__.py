@@ -68,7 +68,7 @@ def render(project: Project, top: TopFiles) -> dict[str, bytes]:
 
 
 def shipped_mirror(project: Project) -> dict[str, bytes]:
-    """The translated tree that `rocm.mirror` asks for, with the checksums by which CMake sees it age."""
+    """The translated tree that `rocm.mirror` asks for, with checksums that show CMake if it is outdated."""
     if not project.settings.rocm.mirror:
         return {}
     mirror = Mirror(project, Request.of_plan(project))

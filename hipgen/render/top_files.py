@@ -14,7 +14,7 @@ _OWN_PRESETS = f"{layout.GENERATED}/{layout.CMAKE_PRESETS}"
 
 
 class TopFiles(NamedTuple):
-    """Each field holds the hand-written file, or None where the place is hipgen's to fill."""
+    """Each field holds the content of the user's own file, or None if hipgen may write that file."""
 
     lists: bytes | None
     presets: bytes | None

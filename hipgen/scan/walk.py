@@ -27,24 +27,24 @@ _Ignores = tuple[tuple[str, Patterns], ...]
 @dataclass
 class Listing:
     files: list[str] = field(default_factory=list)
-    links: list[str] = field(default_factory=list)  # second names of files: included, but never compiled
+    links: list[str] = field(default_factory=list)  # paths that reach a file through a symbolic link
     skipped: dict[str, str] = field(default_factory=dict)  # file or folder -> why
     hiding: dict[str, Hiding] = field(default_factory=dict)  # what is skipped without the settings saying so
     hidden: list[tuple[str, str]] = field(default_factory=list)  # the project's files in those places
     untracked: list[str] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     tracked: Collection[str] | None = None
-    consulted: list[str] = field(default_factory=list)  # not among `files`, yet they shape the result
+    consulted: list[str] = field(default_factory=list)  # files that affect the result but are not in `files`
 
     def counts(self, path: str) -> bool:
-        """Whether a file that exists may shape the result. Notes the answer, for `state` to check."""
+        """Whether an existing file may affect the result. The answer is kept for the next run to check."""
         is_counted = self.tracked is None or path in self.tracked
         (self.consulted if is_counted else self.untracked).append(path)
         return is_counted
 
     @property
     def is_partial(self) -> bool:
-        """It names single files, and the tree around them was not walked."""
+        """Whether only single files were asked for, so that the tree around them was not walked."""
         return "" in self.skipped
 
     def why_skipped(self, path: str) -> str:
@@ -101,7 +101,7 @@ class _Walker:
         entries = self._entries(folder)
         names = {entry_name(entry) for entry in entries}
         marker = min(names & MARKERS.keys(), default="") if folder else ""
-        if marker and self._believes(folder, marker):
+        if marker and self._marker_counts(folder, marker):
             self.watch.file(f"{folder}/{marker}")
             self.listing.skipped[folder] = f"it is in {MARKERS[marker]}"
             cause = f"{folder}/{marker} makes its folder look like {MARKERS[marker]}"
@@ -143,8 +143,8 @@ class _Walker:
         elif path in (layout.BUILD, layout.GENERATED) or name == "node_modules":
             self.listing.hiding[path] = Hiding(f"hipgen never scans {path}", "move the sources")
 
-    def _believes(self, folder: str, marker: str) -> bool:
-        """A stray build among tracked sources does not hide them from the commit's CMake."""
+    def _marker_counts(self, folder: str, marker: str) -> bool:
+        """In a commit, an untracked marker such as CMakeCache.txt does not hide the tracked files near it."""
         if marker.endswith("/") or self.listing.counts(f"{folder}/{marker}"):
             return True
         return not any(path.startswith(folder + "/") for path in self.tracked or ())

@@ -4,7 +4,7 @@
 #                [HIP_AMD_FLAGS flag...] [HIP_NVIDIA_FLAGS flag...] [PER_THREAD_STREAM macro flag...]
 #                [EXCLUDED regex...])
 #
-#   Starts a project whose top folder is two above the calling file.
+#   Starts a project whose top folder is two levels above the calling file's folder.
 #
 # hipgen_disable_backends()
 #
@@ -12,7 +12,7 @@
 #
 # hipgen_finish_project()
 #
-#   Adds what needs all targets to be known: the translate step, the package and the summary.
+#   Call it after the last target. It adds the translate step and the package, and prints a summary.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
@@ -58,7 +58,7 @@ function(_hipgen_start_project name)
   endforeach()
 endfunction()
 
-# The lists that a project's calls add to. They are global properties, so that any function can.
+# The lists that a project's calls add to. They are global properties, so that every function can reach them.
 function(_hipgen_append list)
   set_property(GLOBAL APPEND PROPERTY _HIPGEN_${HIPGEN_PROJECT}_${list} ${ARGN})
 endfunction()

@@ -60,7 +60,7 @@ def about_the_commit(summary: RunSummary) -> list[Diagnostic]:
 
 
 def configure_command(root: Path, *flags: str) -> str:
-    """As the user would type it where they are, which for a hook is the top of the repository."""
+    """The command as the user would type it in the current folder. A hook runs at the repository's top."""
     import shlex
 
     folder = [] if root == Path.cwd() else [os.path.relpath(root)]

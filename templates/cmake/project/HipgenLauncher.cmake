@@ -48,7 +48,7 @@ function(_hipgen_use_launcher)
   message(STATUS "Compiling through ${_hipgen_launcher}")
 endfunction()
 
-# The folder around both the sources and the build, or the sources alone where only the root has both.
+# The innermost folder that holds both the sources and the build. If that is /, it is the sources' folder.
 function(_hipgen_checkout_folder variable)
   set(folder "${HIPGEN_ROOT}")
   cmake_path(IS_PREFIX folder "${CMAKE_BINARY_DIR}" has_build)
@@ -67,8 +67,8 @@ endfunction()
 # Debug information names the folder of the build, which would be of no use to another checkout.
 function(_hipgen_relative_debug_flag variable checkout)
   _hipgen_compiled_by(compilers GNU,Clang)
-  # nvcc hands the flag to a shell without quotes, so not every checkout can have it. Since those with it
-  # share nothing with those without, nvcc gets it only where it matters.
+  # nvcc hands the flag to a shell without quotes, so it needs a plain path. Checkouts with and without the
+  # flag share no results, so CUDA and HIP files get it only in builds with debug information.
   if(checkout MATCHES "^[A-Za-z0-9_./+@-]+$")
     string(APPEND compilers ",$<AND:$<COMPILE_LANGUAGE:CUDA,HIP>,$<CONFIG:Debug,RelWithDebInfo>>")
   endif()
@@ -77,7 +77,8 @@ function(_hipgen_relative_debug_flag variable checkout)
   endif()
 endfunction()
 
-# What base_dir does for ccache. sccache's own setting belongs to its server, which all checkouts share.
+# Makes paths relative for sccache, as base_dir does for ccache. sccache's own setting for that cannot be
+# used, because it belongs to the server, which all checkouts share.
 function(_hipgen_relative_paths_command variable flags checkout)
   set(script "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-relative-paths.sh")
   file(CONFIGURE OUTPUT "${script}" @ONLY CONTENT [[

@@ -10,7 +10,7 @@
 #   With <B> for CUDA and ROCM, it sets:
 #
 #     HIPGEN_WITH_<B>                       whether the backend is built
-#     HIPGEN_<B>_REASON, HIPGEN_<B>_REMEDY  why not, and what mends it
+#     HIPGEN_<B>_REASON, HIPGEN_<B>_REMEDY  why it is not built, and how to fix that
 #     HIPGEN_<B>_VERSION                    the toolkit's version
 #     HIPGEN_<B>_PREFIXES                   where its libraries are to be looked for
 #     HIPGEN_HIP_PLATFORM                   amd or nvidia
