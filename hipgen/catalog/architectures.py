@@ -19,7 +19,9 @@ PRODUCT_NOISE = (
 _AMD_TARGET = re.compile(r"(gfx[0-9a-f]+|gfx[0-9-]+-generic)((?::(?:xnack|sramecc)[+-])*)")
 _NVIDIA_TARGET = re.compile(r"(sm_?|compute_?)?([0-9]{1,2})\.?([0-9])([af]?)(-real|-virtual)?")
 # Targets that may be newer than the table are left for the compiler to judge.
-_FUTURE_TARGET = re.compile(r"gfx1[2-9]([0-9a-f]{2}|(-[0-9])?-generic)|sm_1[2-9][0-9]")
+_FUTURE_TARGET = re.compile(
+    r"gfx(95|11[5-9]|1[2-9][0-9a-f])[0-9a-f]|gfx1[1-9](-[0-9])?-generic|sm_1[0-9][0-9]"
+)
 
 
 class Architecture(NamedTuple):
@@ -36,6 +38,7 @@ class Device(NamedTuple):
     since: str
     dropped: str
     rocblas: str
+    last_rocblas: str
     overrides: tuple[str, ...]
     integrated: bool
     products: tuple[str, ...]
@@ -51,13 +54,15 @@ def devices() -> Mapping[str, Device]:
 
 def _device(row: list[str]) -> Device:
     target, wave, shared, since, dropped, rocblas, overrides, integrated, products = row
+    first_rocblas, _, last_rocblas = rocblas.partition("-")
     return Device(
         target=target,
         wave=int(wave),
         shared_bytes=int(shared) * 1024,
         since=since,
         dropped=dropped,
-        rocblas=rocblas,
+        rocblas=first_rocblas,
+        last_rocblas=last_rocblas,
         overrides=tuple(filter(None, overrides.split(", "))),
         integrated=bool(integrated),
         products=tuple(filter(None, products.split(", "))),

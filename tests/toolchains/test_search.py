@@ -67,7 +67,24 @@ def test_rocm_order(scratch, tmp_path, bare):
         options = bare
 
 
-@pytest.mark.parametrize(("setting", "body"), [("CUDAToolkit_ROOT", FIND_NVCC), ("ROCM_PATH", FIND_ROCM)])
+@pytest.mark.parametrize(
+    "option", ["ROCM_HOME={}", "CMAKE_PREFIX_PATH={}/lib/cmake", "hip_DIR={}/lib/cmake/hip"]
+)
+def test_the_settings_of_amds_manuals_choose_a_rocm_of_any_version(scratch, tmp_path, option):
+    root = make_rocm(tmp_path / "sdk", "10.2")
+    facts = scratch.search(FIND_ROCM, f"-D{option.format(root)}")
+    assert (facts["ROCM_ROOT"], facts["ROCM_VERSION"]) == (str(root), "10.2.1")
+
+
+def test_the_newest_of_amds_core_packages_is_taken(scratch, tmp_path, bare):
+    for version in ("7.14", "10.0"):
+        make_rocm(tmp_path / f"system/opt/rocm/core-{version}", version)
+    assert scratch.search(without_path(FIND_ROCM), *bare)["ROCM_VERSION"] == "10.0.1"
+
+
+@pytest.mark.parametrize(
+    ("setting", "body"), [("CUDAToolkit_ROOT", FIND_NVCC), ("ROCM_PATH", FIND_ROCM), ("ROCM_HOME", FIND_ROCM)]
+)
 def test_a_wrong_setting_is_not_passed_over(scratch, tmp_path, setting, body):
     facts = scratch.search(body, f"-D{setting}={tmp_path}")
     assert f"{setting} is {tmp_path}" in facts.get("CUDA_REASON", "") + facts.get("ROCM_REASON", "")

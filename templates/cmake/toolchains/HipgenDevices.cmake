@@ -39,6 +39,8 @@ macro(_hipgen_device_table)
     "gfx1153/7.0//820m"
     "gfx1200/6.3//9060"
     "gfx1201/6.3//9070 r9700"
+    "gfx1250/7.2//mi450 mi450x mi455x"
+    "gfx1251/7.2//"
     "gfx9-generic/6.4//"
     "gfx9-4-generic/7.0//"
     "gfx10-1-generic/6.4//"
