@@ -1,13 +1,13 @@
 """Separates code from comments and literals, on bytes and in linear time.
 
-`mask` gives a text as long as the source in which only code is left. Later stages search that text
-with plain patterns and use the offsets in the source.
+`mask` gives a text as long as the source in which only code is left. `split` divides that text
+into tokens, whose offsets hold in the source too.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -35,6 +35,20 @@ class Directive(NamedTuple):
     end: int
 
 
+class Tokens(NamedTuple):
+    """The tokens of the code, then those of each directive. An empty token stands between and around those.
+
+    A literal is its quote characters. `<` and `>` stand alone, since `>>` may close two templates.
+    """
+
+    texts: list[bytes]
+    starts: Sequence[int]  # offsets in the source
+    partners: Sequence[int]  # for a bracket, the one that matches it; for any other token, itself
+    arounds: Sequence[int]  # the innermost bracket that is open at a token, or 0
+    begins: Sequence[int]  # the first token after the last `;` or `}`, or after the bracket around it
+    first_directive: int
+
+
 def mask(source: bytes) -> bytes:
     """Blank comments and line splices, and fill each literal with its own quote character.
 
@@ -43,6 +57,19 @@ def mask(source: bytes) -> bytes:
     if source.startswith(BYTE_ORDER_MARK):
         source = b"   " + source[3:]
     return passes.mask(source)
+
+
+def split(code: bytes) -> Tokens:
+    """Divides masked text into tokens, and matches its brackets."""
+    texts, packed, first_directive = passes.split(code)
+    numbers, count = memoryview(packed).cast("i"), len(texts)
+    starts, partners, arounds, begins = (numbers[at * count : (at + 1) * count] for at in range(4))
+    return Tokens(texts, starts, partners, arounds, begins, first_directive)
+
+
+def is_word(token: bytes) -> bool:
+    """An identifier, a keyword or a number."""
+    return bool(token) and token[0] in _WORD_BYTES
 
 
 def only_words(code: bytes) -> bytes:

@@ -225,7 +225,10 @@ static PyObject *block_end(PyObject *Py_UNUSED(module), PyObject *arguments) {
   return PyLong_FromSsize_t(size);
 }
 
+PyObject *hipgen_split(PyObject *module, PyObject *code);
+
 static PyMethodDef functions[] = {
+    {"split", hipgen_split, METH_O, NULL},
     {"mask", mask, METH_O, NULL},
     {"sieve", sieve, METH_O, NULL},
     {"tokens", tokens, METH_VARARGS, NULL},
