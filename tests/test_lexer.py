@@ -37,7 +37,9 @@ def test_words_and_occurrences_are_whole_tokens():
 def test_directives_and_header_names():
     source = b'\xef\xbb\xbf#include <a/b.h>\r\n/* c */ # include /* d */ "e.h"\n// #if\nx # y\n#include NAME'
     directives = lexer.directives(lexer.mask(source))
-    names = [lexer.header_name(source, directive) for directive in directives]
+    names = [
+        lexer.header_name(source, directive.end - len(directive.rest.lstrip())) for directive in directives
+    ]
     assert [name and name[0] for name in names] == [b"<a/b.h>", b'"e.h"', None]
     assert [source.count(b"\n", 0, directive.start) for directive in directives] == [0, 1, 4]
 
@@ -91,6 +93,17 @@ def test_the_compiled_passes_agree_with_python(compiled, seed):
         wanted = set(sorted(tokens)[::2])
         sieved = compiled.tokens(text, with_parentheses, compiled.sieve(b" ".join(wanted)))
         assert wanted <= set(sieved.split()) <= tokens
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_compiled_split_agrees_with_python(compiled, seed):
+    python = import_module("hipgen.cxx.lexer.passes")
+    chance = random.Random(seed)
+    pieces = [bytes([byte]) for byte in b"(){}[];.:-+<>=&|#\"'\n \t\v1ep_$\0\xff"]
+    pieces += [b"\n#if", b"\n # else", b"\n#endif\n", b"\n#define "]
+    for _ in range(10_000):
+        text = b"".join(chance.choices(chance.sample(pieces, 10), k=chance.randint(0, 40)))
+        assert compiled.split(text) == python.split(text), text
 
 
 def test_no_word_is_lost_among_more_than_the_compiled_pass_remembers():

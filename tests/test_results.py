@@ -234,7 +234,6 @@ def test_small_faults_of_a_killed_worker(tmp_path, capsys, monkeypatch):
     assert snapshot(tmp_path) == before
 
 
-@pytest.mark.xfail(reason="lone carriage returns are not counted yet")
 def test_small_faults_of_line_ends(tmp_path, capsys):
     make_tree(tmp_path, {"k.cu": b'// first\r\r__global__ void k() { asm("x;"); }\r'})
     assert command(capsys, "report", tmp_path, status=1).out.startswith("k.cu:3: error")

@@ -9,16 +9,6 @@ from hipgen.base import toml
 from hipgen.base.resources import DATA
 from hipgen.catalog.rules import load_list
 
-SHARED = "__shared__"
-_WATCHED_LISTS = (
-    "missing",
-    "library_loaders",
-    "shared_memory_opt_ins",
-    "texture_functions",
-    "wave_wide",
-    "vector_types",
-)
-
 
 @cache
 def knowledge() -> dict[str, Any]:
@@ -36,7 +26,7 @@ def missing_names() -> frozenset[str]:
     return listed("missing") | {name.decode() for name in load_list("unportable")}
 
 
-def watched_words() -> frozenset[bytes]:
-    """What the scan notes besides the translator's names, so that the report reads only files with a hit."""
-    words = {SHARED, *missing_names()}.union(*map(listed, _WATCHED_LISTS))
-    return frozenset(word.encode() for word in words)
+@cache
+def words_of(*keys: str) -> frozenset[bytes]:
+    """The same lists, as tokens."""
+    return frozenset(word.encode() for key in keys for word in listed(key))

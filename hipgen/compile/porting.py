@@ -11,8 +11,10 @@ from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.vocabulary import header_rule
 from hipgen.compile.store import TranslationSettings
 from hipgen.cxx import lexer
-from hipgen.port import Translator, prelude
-from hipgen.port.ownership import own_names
+from hipgen.cxx.source import Source
+from hipgen.port.context import Context, Destination
+from hipgen.port.preludes import prelude
+from hipgen.port.translator import Translator
 
 Names = frozenset[str]
 # The spelling, whether it stands in angle brackets, whether it is `#include_next`, and whether it names a
@@ -41,23 +43,23 @@ def name_table(settings: TranslationSettings) -> NameTable:
 class Porter:
     def __init__(self, settings: TranslationSettings) -> None:
         self._table = name_table(settings)
-        self._translator = Translator(self._table, native_warps=settings.native_warps)
+        self._translator = Translator(self._table, Destination(native_warps=settings.native_warps))
 
     def outline(self, source: bytes) -> Outline:
-        code = lexer.mask(source)
+        file = Source(source)
         includes = []
-        for directive in lexer.directives(code):
+        for directive in file.directives:
             if directive.name in lexer.INCLUDE_DIRECTIVES:
-                name = lexer.header_name(source, directive)
+                name = lexer.header_name(source, directive.end - len(directive.rest.lstrip()))
                 spelling = os.fsdecode(name[0][1:-1]) if name else ""
                 is_angled = bool(name and name[0].startswith(b"<"))
                 is_cudas = header_rule(self._table, spelling) is not None
                 includes.append((spelling, is_angled, directive.name == b"include_next", is_cudas))
-        return tuple(includes), *own_names(code, lexer.words(code) & self._translator.known_names)
+        return tuple(includes), *self._translator.own_names(file)
 
     def translate(self, source: bytes, names: Names, headers: Names) -> Translated:
-        text, topics = self._translator.translate(source, own_names=names, own_headers=headers)
-        return None if text == source else text, topics, ()
+        made = self._translator.translate(source, Context(own_names=names, own_headers=headers))
+        return None if made.text == source else made.text, made.topics, ()
 
     def prelude(self, topics: Iterable[str], *, device: bool) -> bytes:
         return prelude(topics, device=device, table=self._table).encode()

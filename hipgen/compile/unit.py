@@ -108,15 +108,10 @@ class Unit:
         }
         if not any(labels.values()):
             return {}
+        from hipgen.port.ownership import visible_names
+
         graph = Graph({path: file.included for path, file in self._files.items()})
-        own = graph.gather({path: sorted(names) for path, names in labels.items() if names})
-        inherited: dict[str, Names] = {}
-        for component in reversed(graph.components()):
-            for path in component:
-                own[path] |= inherited.get(path, frozenset())
-                for included in graph.edges[path]:
-                    inherited[included] = inherited.get(included, own[path]) & own[path]
-        return own
+        return visible_names({path: sorted(names) for path, names in labels.items() if names}, graph, graph)
 
     def _add(self, first: str) -> str:
         """Read a file and all that it includes, and give its real path."""

@@ -80,7 +80,8 @@ def _read(source: Source, keyword: int) -> Iterator[Assembly]:
         else:
             sections[-1].append(index)
         index = source.after(index)
-    template, outputs, inputs, clobbers, *_ = *sections, [], [], []
+    sections += [[], [], []]
+    template, outputs, inputs, clobbers = sections[:4]
     literals = [source.written(each) for each in template if _is_string(tokens[each])]
     yield Assembly(
         keyword,

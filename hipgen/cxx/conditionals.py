@@ -90,7 +90,11 @@ class Conditionals:
             tested = None if others else _NOT_DEFINED.fullmatch(branch.condition)
             inside = self.directives_in(branch) if tested else []
             define = next((each for each in inside if each.name == b"define"), None)
-            if tested and define and define.rest.split() in ([tested[1].encode()], [tested[1].encode(), b"1"]):
+            if (
+                tested
+                and define
+                and define.rest.split() in ([tested[1].encode()], [tested[1].encode(), b"1"])
+            ):
                 if self._has_code(0, branch.start):
                     return None
                 if self._has_code(branch.body, branch.end) or (len(outermost) == 1 and self._is_all(branch)):
@@ -110,7 +114,9 @@ class Conditionals:
 
     @cached_property
     def has_pragma_once(self) -> bool:
-        return any(line.name == b"pragma" and line.rest.strip() == b"once" for line in self._source.directives)
+        return any(
+            line.name == b"pragma" and line.rest.strip() == b"once" for line in self._source.directives
+        )
 
     @property
     def guards_against_repeats(self) -> bool:

@@ -61,11 +61,17 @@ def is_declared(source: Source, index: int) -> bool:
             return following in (b"{", b":", b"final")
         if previous in (b"using", b"namespace"):
             return following == b"="
-        return previous not in _NOT_TYPES and following != b"}" and not _is_function_pointer(source, index + 1)
+        return (
+            previous not in _NOT_TYPES and following != b"}" and not _is_function_pointer(source, index + 1)
+        )
     if previous == b"}":
         return following in (b";", b",")
     if previous in (b"*", b"&", b">"):
-        return following != b"}" and _follows_a_type(source, index) and not _is_function_pointer(source, index + 1)
+        return (
+            following != b"}"
+            and _follows_a_type(source, index)
+            and not _is_function_pointer(source, index + 1)
+        )
     if previous == b"," and following in (b"=", b";", b",") and tokens[source.arounds[index]] != b"(":
         return _DECLARATOR_LIST.fullmatch(_type_before(source, index)) is not None
     return False
@@ -102,7 +108,9 @@ def _is_function_pointer(source: Source, opener: int) -> bool:
 def declarators(source: Source, type_name: int) -> Iterator[Declarator]:
     """What is declared with the type that ends at this token, as in `float4 const a{1}, *b, c[2];`."""
     tokens, index = source.tokens, type_name + 1
-    is_parameter = tokens[source.arounds[type_name]] == b"(" and tokens[source.arounds[type_name] - 1] != b"for"
+    is_parameter = (
+        tokens[source.arounds[type_name]] == b"(" and tokens[source.arounds[type_name] - 1] != b"for"
+    )
     for _ in range(LONGEST_STATEMENT):
         start = index = _after_decorations(source, index)
         while tokens[index] in (b"*", b"&", b"&&") and index - start < _LONGEST_TYPE:

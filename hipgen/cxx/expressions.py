@@ -1,10 +1,10 @@
 """Integer expressions, of `#if` lines and of array sizes, when only some of their names are known.
 
-    evaluate("010 == 8", ...)          1
-    evaluate("(0 - 7) / 2", ...)       -3, since C rounds towards zero
-    evaluate("-1 < 0u", ...)           0, since the left side becomes unsigned
-    evaluate("UNKNOWN && 0", ...)      0
-    evaluate("UNKNOWN && 1", ...)      None
+evaluate("010 == 8", ...)          1
+evaluate("(0 - 7) / 2", ...)       -3, since C rounds towards zero
+evaluate("-1 < 0u", ...)           0, since the left side becomes unsigned
+evaluate("UNKNOWN && 0", ...)      0
+evaluate("UNKNOWN && 1", ...)      None
 """
 
 from __future__ import annotations
@@ -30,16 +30,26 @@ _NUMBER = re.compile(r"(0[xX][0-9a-fA-F]{1,16}|0[bB][01]{1,64}|0[0-7]{0,22}|[1-9
 _INTEGER_TYPE = re.compile(r"(std::)?(unsigned|int|long|size_t|u?int(32|64)_t)")
 _PRECEDENCE = {
     sign: level
-    for level, signs in enumerate(["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"], 1)
+    for level, signs in enumerate(
+        ["||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %"], 1
+    )
     for sign in signs.split()
 }
 _COMPARISONS = {
-    **{"==": operator.eq, "!=": operator.ne, "<": operator.lt},
-    **{"<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
-    **{"|": operator.or_, "^": operator.xor, "&": operator.and_},
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul},
+    "|": operator.or_,
+    "^": operator.xor,
+    "&": operator.and_,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
     "/": lambda left, right: abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1),
     "%": lambda left, right: abs(left) % abs(right) * (-1 if left < 0 else 1),
 }

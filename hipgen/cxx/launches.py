@@ -26,10 +26,7 @@ class Launch(NamedTuple):
 def launches(source: Source) -> list[Launch]:
     found = []
     for chevrons in _CHEVRONS.finditer(source.code):
-        opening = source.code_from(chevrons.start())
-        if source.starts[opening] != chevrons.start():
-            opening = source.tokens_of(*chevrons.span()).start
-        tokens = source.tokens
+        opening, tokens = source.token_at(chevrons.start()), source.tokens
         if tokens[opening : opening + 3] == _OPENING and tokens[opening - 1] != b"operator":
             closing = _closing(source, opening + 3) if tokens[opening + 3] != b"<" else 0
             if closing:

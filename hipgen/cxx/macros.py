@@ -43,7 +43,7 @@ def directive_name(source: Source, index: int) -> bytes:
 
 def is_defined_here(source: Source, index: int) -> bool:
     """The token is the name in a `#define`."""
-    return source.tokens[index - 1] == b"define" and source.tokens[index - 2] == b"#"
+    return source.tokens[index - 1] == b"define" and source.tokens[index - 3 : index - 1] == [b"", b"#"]
 
 
 def macro_around(source: Source, index: int) -> bytes:
@@ -62,7 +62,13 @@ def is_code(source: Source, index: int) -> bool:
 def is_tested_for_definition(source: Source, index: int) -> bool:
     """As in `#ifdef X` and `defined(X)`."""
     previous = source.tokens[index - 1 - (source.tokens[index - 1] == b"(")]
-    return source.in_directive(index) and previous in (b"defined", b"ifdef", b"ifndef", b"elifdef", b"elifndef")
+    return source.in_directive(index) and previous in (
+        b"defined",
+        b"ifdef",
+        b"ifndef",
+        b"elifdef",
+        b"elifndef",
+    )
 
 
 def is_pasted(source: Source, index: int) -> bool:

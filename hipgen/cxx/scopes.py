@@ -13,8 +13,11 @@ Kind = Literal["global", "namespace", "class", "enum", "code"]
 
 TYPE_KEYS = frozenset({b"struct", b"class", b"union", b"enum"})
 UNNAMED = b"{}"
+# Projects spell `__device__` through macros of their own, nearly always named like these.
+ON_DEVICE = re.compile(rb"__device__|DEVICE\b|HD\b|CUDA_CALLABLE")
 
 _NOT_A_FUNCTION = re.compile(rb"__\w+__|[A-Z0-9_]+|decltype|alignas|noexcept|sizeof")
+_STATEMENTS = frozenset(b"if else for while do switch case default try catch".split())
 _MOST_INITIALISERS = 32
 
 
@@ -52,6 +55,16 @@ class Scopes:
         brace = self.around(index).function
         return self._blocks[brace] if brace else None
 
+    def returning_from(self, index: int) -> int:
+        """The brace of the function or lambda that a `return` here leaves, or 0."""
+        source, block = self._source, self.around(index)
+        for _ in range(_MOST_INITIALISERS):
+            first = source.tokens[block.head.start]
+            if block.kind != "code" or (block.head and first not in _STATEMENTS):
+                break
+            block = self.around(block.brace)
+        return block.brace if block.kind == "code" else 0
+
     def end(self, block: Block) -> int:
         """The offset at which a block ends."""
         return self._source.end(self._source.partners[block.brace]) if block.brace else len(self._source.code)
@@ -68,7 +81,9 @@ class Scopes:
         """Empty where macros make it."""
         tokens = self._source.tokens
         for index in outside_brackets(self._source, function.head):
-            name = tokens[before_template_arguments(self._source, index - 1)] if tokens[index] == b"(" else b""
+            name = (
+                tokens[before_template_arguments(self._source, index - 1)] if tokens[index] == b"(" else b""
+            )
             if is_word(name) and not _NOT_A_FUNCTION.fullmatch(name):
                 return name
         return b""

@@ -72,6 +72,14 @@ class Source:
         """The first token outside directives that starts at this offset or later."""
         return bisect_left(self.starts, offset, 1, self.first_directive - 1)
 
+    def token_at(self, offset: int) -> int:
+        """The token that holds this byte, or 0."""
+        for first, end in ((1, self.first_directive - 1), (self.first_directive, len(self.tokens))):
+            index = bisect_right(self.starts, offset, first, end) - 1
+            if index >= first and offset < self.starts[index] + len(self.tokens[index]):
+                return index
+        return 0
+
     def tokens_of(self, start: int, end: int) -> range:
         """The tokens of the directive that has these offsets."""
         first = bisect_left(self.starts, start, self.first_directive)
@@ -94,14 +102,10 @@ class Source:
         if len(words) > _FEW_WORDS:
             found = list(compress(count(), map(frozenset(words).__contains__, tokens)))
         else:
-            found = []
-            for word in words:
-                for offset in lexer.occurrences(self.code, word):
-                    index = self.code_from(offset)
-                    if starts[index] != offset:
-                        index = bisect_left(starts, offset, self.first_directive)
-                    if tokens[index] == word and starts[index] == offset:
-                        found.append(index)
+            offsets = (
+                (word, offset) for word in words if word for offset in lexer.occurrences(self.code, word)
+            )
+            found = [index for word, offset in offsets if tokens[index := self.token_at(offset)] == word]
         return sorted(found, key=starts.__getitem__)
 
     def after(self, index: int) -> int:
@@ -154,7 +158,14 @@ class Source:
     def has_directive_between(self, first: int, last: int) -> bool:
         if self.in_directive(first):
             return False
-        return bool(self.tokens_of(self.starts[first], self.starts[last])[1:])
+        return b"#" in self.code[self.starts[first] : self.starts[last]]
+
+    def line_text(self, line: int) -> bytes:
+        return self._lines[line - 1] if 0 < line <= len(self._lines) else b""
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self._with_line_feeds.removeprefix(lexer.BYTE_ORDER_MARK).split(b"\n")
 
     def line(self, offset: int) -> int:
         known, line = self._counted

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+import posixpath
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from hipgen.base import layout, stamps
 from hipgen.base.output_folder import line_directive
 from hipgen.base.parallel import map_files
 from hipgen.catalog.compat_headers import compat_headers
-from hipgen.catalog.vocabulary import header_rule
 from hipgen.cxx import lexer
+from hipgen.mirror.translations import Topics, Translations
 from hipgen.plan.project import Project
-from hipgen.port import Translator, prelude
+from hipgen.port.preludes import prelude
 from hipgen.scan import naming
 
-Topics = tuple[str, ...]
 _STAMP = f"/* {stamps.PLACEHOLDER} */\n".encode()
 
 
@@ -38,71 +39,54 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True)
 class Mirror:
-    project: Project
+    translations: Translations
     request: Request
     origin: str = ""  # what leads from the compiler's working folder to the tree, for `#line`
 
     @cached_property
     def paths(self) -> list[str]:
         headers = (header for headers in self.request.interfaces.values() for header in headers)
-        return sorted(self.project.scan.tree.includes.reach([*self.request.units, *headers]))
+        includes = self.project.scan.tree.includes
+        reached = includes.reach([*self.request.units, *headers])
+        return sorted(
+            reached | includes.reach(self.second_names[path] for path in reached & self.second_names.keys())
+        )
 
     @property
-    def translator(self) -> Translator:
-        return self.project.translator
+    def project(self) -> Project:
+        return self.translations.project
 
-    def context(self, path: str) -> tuple[bool, frozenset[str], frozenset[str]]:
-        """All that a file's translation depends on besides its bytes and the name table."""
-        if path not in self.project.contexts:
-            self.project.contexts[path] = self._find_context(path)
-        return self.project.contexts[path]
+    @cached_property
+    def second_names(self) -> Mapping[str, str]:
+        """Links to headers with `#pragma once`, which would count as two headers if each name had a copy."""
+        facts, root = self.project.scan.tree.facts, self.project.root
+        links = (
+            path for path in self.project.scan.listing.links if path in facts and facts[path].has_pragma_once
+        )
+        real = {path: (root / path).resolve().relative_to(root).as_posix() for path in links}
+        return {path: target for path, target in real.items() if target in facts}
 
-    def _find_context(self, path: str) -> tuple[bool, frozenset[str], frozenset[str]]:
-        scan = self.project.scan
-        file = scan.files.get(path)
-        kind = file.kind if file else (naming.kind_by_name(naming.parse(path)) or ("cpu",))[0]
-        own_headers = frozenset([edge.spelling for edge in scan.tree.edges[path] if edge.path])
-        return kind == "hip", scan.tree.own_names[path], own_headers
+    def inputs(self, path: str) -> tuple[object, ...]:
+        """All that a mirrored file depends on besides its bytes, the name table and the destination."""
+        return () if self.is_plain(path) else (*self.translations.context(path), self.second_names.get(path))
 
     def read(self, path: str) -> bytes:
         return self.project.watch.read(path)
-
-    def translate(self, path: str, source: bytes, code: bytes | None = None) -> tuple[bytes, Topics]:
-        """The text alone, line for line. Hand-written HIP is left as it is.
-
-        The report passes the masked `code` that it has, and that translation is kept for the mirror.
-        """
-        is_hip, own_names, own_headers = self.context(path)
-        if is_hip:
-            return source, ()
-        earlier = self.project.translations.pop(path, None)
-        if earlier is None or earlier[0] != source:
-            earlier = (
-                source,
-                self.translator.translate(source, own_names=own_names, own_headers=own_headers, code=code),
-            )
-        if code is not None:
-            self.project.translations[path] = earlier
-        text, topics = earlier[1]
-        return text, tuple(sorted(topics))
 
     def content(self, path: str, source: bytes) -> tuple[bytes, Topics]:
         """The mirrored file: its translation after a `#line` that names the original."""
         if source.removeprefix(lexer.BYTE_ORDER_MARK).startswith(b"#line 1 ") and stamps.read(source):
             return source, ()
-        text, topics = self.translate(path, source)
+        text, topics = self.translations.translate(path, source)
+        if path in self.second_names:
+            text = b'#include "%s"\n' % os.fsencode(
+                posixpath.relpath(self.second_names[path], naming.folder_of(path) or ".")
+            )
         return self.framed(path, text), topics
 
     def is_plain(self, path: str) -> bool:
         """Whether the scan has shown already that translation keeps this file's text."""
-        scan = self.project.scan
-        if scan.tree.facts[path].has_triggers:
-            return False
-        return not any(self._is_toolkit_header(edge.spelling) for edge in scan.tree.outside_includes[path])
-
-    @cached_property
-    def _is_toolkit_header(self) -> Callable[[str], bool]:
-        return cache(lambda spelling: header_rule(self.project.scan.table, spelling) is not None)
+        return not self.project.scan.tree.facts[path].has_triggers and path not in self.second_names
 
     def framed(self, path: str, text: bytes) -> bytes:
         body = text.removeprefix(lexer.BYTE_ORDER_MARK)
@@ -112,7 +96,7 @@ class Mirror:
 
     def files(self) -> dict[str, bytes]:
         """The whole mirror, by relative path."""
-        _ = self.translator  # made once, before the workers start
+        _ = self.translations.translator, self.translations.lowered  # made once, before the workers start
         results = map_files("Translating", lambda path: self.content(path, self.read(path)), self.paths)
         mirrored = dict(zip(self.paths, results, strict=True))
         support = self.support({path: topics for path, (_, topics) in mirrored.items()})
@@ -124,7 +108,7 @@ class Mirror:
         preludes: dict[tuple[frozenset[str], bool], bytes] = {}
 
         def prelude_of(paths: Iterable[str], device: bool) -> bytes:
-            key = frozenset().union(*(gathered[path] for path in paths)), device
+            key = self.translations.topics_of_defines.union(*(gathered[path] for path in paths)), device
             if key not in preludes:
                 text = prelude(key[0], device=device, table=self.project.scan.table)
                 preludes[key] = stamps.sign(_STAMP + text.encode())

@@ -11,8 +11,9 @@ from hipgen.base.changes import files_below
 from hipgen.base.output_folder import OutputFolder, names_itself
 from hipgen.base.parallel import map_files
 from hipgen.base.watch import Signature, signature
-from hipgen.mirror import Mirror, Topics
+from hipgen.mirror import Mirror
 from hipgen.mirror.destination import refuse_unless_replaceable
+from hipgen.mirror.translations import Topics
 
 FILE_LIST = f"{layout.MIRROR_SUPPORT}/files.txt"
 _STATE = f"{layout.MIRROR_SUPPORT}/state"
@@ -40,10 +41,10 @@ def origin_from(build_folder: Path, root: Path) -> str:
 def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
     """The support files are for a build alone, whose CMake asks for them."""
     project = mirror.project
-    key = mirror.origin, project.scan.table.fingerprint, project.settings.rocm.warp_size
+    key = mirror.origin, project.scan.table.fingerprint, tuple(project.scan.destination)
     stored = cache.load(str(folder / _STATE), key) or {}
     prefix = f"{folder}{os.sep}"
-    inputs = {path: (project.watch.file(path), mirror.context(path)) for path in mirror.paths}
+    inputs = {path: (project.watch.file(path), mirror.inputs(path)) for path in mirror.paths}
     entries = {
         path: Entry._make(stored[path])
         for path in mirror.paths
@@ -74,7 +75,7 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
     _remove_stale(folder, present, mirror, with_support)
     stale = [path for path in mirror.paths if path not in entries]
     if stale:
-        _ = mirror.translator  # made once, before the workers start
+        _ = mirror.translations.translator  # made once, before the workers start
     written = []
     for path, (is_new, *result) in zip(stale, map_files("Translating", translate, stale), strict=True):
         entries[path] = Entry._make((inputs[path], *result))

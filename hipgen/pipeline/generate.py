@@ -22,6 +22,7 @@ from hipgen.scan.includes import normal
 
 if TYPE_CHECKING:
     from hipgen.mirror import Request
+    from hipgen.mirror.translations import Translations
 
 _LATER_MODULES = (
     "hipgen.plan.planner",
@@ -63,9 +64,10 @@ def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_
 def _preparations() -> Iterator[Callable[[], object]]:
     """What needs no tree, in the order in which it is needed."""
     from hipgen.catalog.names.builtin import builtin_table
-    from hipgen.scan.reader import vocabulary_of
+    from hipgen.port.context import Destination
+    from hipgen.scan.reader import telling_words
 
-    yield lambda: vocabulary_of(builtin_table())
+    yield lambda: telling_words(builtin_table(), Destination())
     for module in ("concurrent.futures.process", *_LATER_MODULES):
         yield partial(import_module, module)
 
@@ -82,18 +84,20 @@ def _write(project: Project, force: bool) -> Result:
 def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[str, Signature]]:
     """Planning takes one core, so on a first run another starts on what is all but sure to be needed."""
     from hipgen.mirror import Request
+    from hipgen.mirror.translations import Translations
 
+    translations = Translations(project)
     sources = (file for file in project.scan.files.values() if file.kind != "cpu" and file.role != "header")
     likely = Request({file.path: file.device for file in sources}, {})
     is_first_run = not _mirror_folder(project).exists()
-    with background_worker(project, len(likely.units) if is_first_run else 0) as start:
+    with background_worker(translations, len(likely.units) if is_first_run else 0) as start:
         prepared = start(_prepare_totals, likely)
         start(_update_mirror, likely)
         mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
         result = _write(project, force)
         if is_first_run:
             prepared()
-        result = _with_totals(result)
+        result = _with_totals(result, translations)
         _store_facts(project)
         return result, mirrored()
 
@@ -135,10 +139,10 @@ def _compare(root: Path, files: Mapping[str, bytes], folders: Mapping[str, Outpu
     return found
 
 
-def _with_totals(result: Result) -> Result:
+def _with_totals(result: Result, translations: Translations) -> Result:
     from hipgen.report.totals import totals
 
-    line, caches = totals(result.project)
+    line, caches = totals(translations)
     write.store(caches)
     lines = [*result.summary.lines, *([f"Porting: {line}"] if line else [])]
     return result._replace(summary=result.summary._replace(lines=lines))
@@ -164,24 +168,25 @@ def _store_facts(project: Project) -> None:
     write.store(project.scan.caches())
 
 
-def _prepare_totals(project: Project, request: Request) -> None:
+def _prepare_totals(translations: Translations, request: Request) -> None:
     from hipgen.report.totals import prepare
 
-    write.store(prepare(project, request.units))
+    write.store(prepare(translations, request.units))
 
 
 def _mirror_folder(project: Project) -> Path:
     return project.root / layout.build_mirror(project.settings.name)
 
 
-def _update_mirror(project: Project, request: Request) -> dict[str, Signature]:
+def _update_mirror(translations: Translations, request: Request) -> dict[str, Signature]:
     from hipgen.mirror import Mirror
     from hipgen.mirror.update import origin_from, update
 
+    project = translations.project
     folder = _mirror_folder(project)
     if not request.units and not folder.exists():
         return {}
-    mirror = Mirror(project, request, origin_from(folder.parent.parent, project.root))
+    mirror = Mirror(translations, request, origin_from(folder.parent.parent, project.root))
     return update(mirror, folder, with_support=False).outputs
 
 

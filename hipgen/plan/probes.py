@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from hipgen.catalog.backends import BACKENDS, GPU_BACKENDS, Backend
 from hipgen.catalog.libraries import Catalog
 from hipgen.catalog.names import NameTable
+from hipgen.catalog.rules import load_rules
 from hipgen.plan.model import PlannedProbe
-from hipgen.port import Translator
 from hipgen.settings import Config
 from hipgen.settings.model import Probe
 
@@ -45,7 +45,7 @@ def _translated(probe: Probe, table: NameTable) -> tuple[str, str]:
     if not header:
         return probe.header, probe.symbol
     twins = [table.names[part].hip if part in table.names else "" for part in probe.symbol.split("::")]
-    if not any(twins) and Translator(table).supplies(probe.symbol):
+    if not any(twins) and probe.symbol in load_rules():
         return header, ""  # the compatibility layer has it on every release
     parts = zip(twins, probe.symbol.split("::"), strict=True)
     return header, "::".join(twin or part for twin, part in parts)

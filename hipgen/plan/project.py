@@ -15,7 +15,6 @@ from hipgen.settings.model import Settings
 
 if TYPE_CHECKING:
     from hipgen.plan.model import Plan
-    from hipgen.port import Translation, Translator
 
 
 @dataclass(frozen=True)
@@ -29,22 +28,6 @@ class Project:
     @property
     def settings(self) -> Settings:
         return self.config.settings
-
-    @cached_property
-    def translator(self) -> Translator:
-        from hipgen.port import Translator
-
-        return Translator(self.scan.table, native_warps=self.settings.rocm.warp_size == "native")
-
-    @cached_property
-    def translations(self) -> dict[str, tuple[bytes, Translation]]:
-        """Sources with their translations, by path: the report and the mirror need the same ones."""
-        return {}
-
-    @cached_property
-    def contexts(self) -> dict[str, tuple[bool, frozenset[str], frozenset[str]]]:
-        """What those translations depend on, by path."""
-        return {}
 
     @cached_property
     def plan(self) -> Plan:

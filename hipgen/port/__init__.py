@@ -1,6 +1,1 @@
-"""Translates one CUDA file to HIP, and writes the header that gives the result CUDA's meaning."""
-
-from hipgen.port.preludes import ROCM_DEFINES, prelude
-from hipgen.port.translator import Translation, Translator
-
-__all__ = ["ROCM_DEFINES", "Translation", "Translator", "prelude"]
+"""Translates one CUDA file to HIP, says what in it will not port, and writes the header that it needs."""

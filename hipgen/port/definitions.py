@@ -3,89 +3,82 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from hipgen.port.declarations import TYPE_KEYS, may_declare
-from hipgen.port.source import Source
-from hipgen.port.text import FAR, Word, before, closing_parenthesis, last_word, next_token, statement_before
+from hipgen.cxx import macros
+from hipgen.cxx.declarations import is_declared
+from hipgen.cxx.scopes import TYPE_KEYS, scopes, statement_end
+from hipgen.cxx.source import LONGEST_STATEMENT, Source
 
 Kind = Literal["macro", "function", "prototype", "member", "local", "other"]
 
-_DEFINE = re.compile(rb"#[ \t]*define\Z")
-_TEMPLATE_PARAMETERS = re.compile(rb"\btemplate\s*<[^>]*\Z")
-_OPAQUE_HANDLE = re.compile(rb"\b(?:CU|cu|nccl)\w+(?:_st|Context|Comm)\s*\*")
-_WORD = re.compile(rb"\w+")
+_OPAQUE_HANDLE = re.compile(rb"\b(?:CU|cu|nccl)\w+(?:_st|Context|Comm) \*")
 
 
 class Definition(NamedTuple):
     """`scope` is the namespace or class, empty at file scope. A local's name is in force up to `end`."""
 
-    word: Word
+    token: int
+    name: bytes
     kind: Kind
     scope: bytes
-    end: int
-    others: list[bytes]  # the other words of its statement
+    end: int  # an offset
+    others: list[bytes]  # the other tokens of its statement
 
 
-def definitions(source: Source, words: Sequence[Word]) -> Iterator[Definition]:
-    has_enums = b"enum" in source.code
-    for word in words:
-        if source.in_directive(word.start):
-            if _DEFINE.search(before(source.code, word.start)):
-                body = source.code[word.end : word.end + FAR].partition(b"\n")[0]
-                yield Definition(word, "macro", b"", word.end + len(body), _WORD.findall(body))
-        elif may_declare(source.statements, word):
-            if definition := _declared(source, word):
-                yield definition
-        elif has_enums and _is_enumerator(source, word):
-            value = re.split(rb"[,}]", source.statements[word.end : word.end + FAR], maxsplit=1)[0]
-            scope = source.blocks.around(word.start).name
-            yield Definition(word, "other", scope, word.end, _WORD.findall(value))
+def definitions(source: Source, names: Iterable[int]) -> Iterator[Definition]:
+    tokens = source.tokens
+    for index in names:
+        if index >= source.first_directive:
+            if macros.is_defined_here(source, index):
+                yield Definition(
+                    index, tokens[index], "macro", b"", 0, macros.rest_of_directive(source, index)
+                )
+        elif is_declared(source, index):
+            if not source.has_directive_between(index - 1, index + 1):  # or its type is another branch's
+                yield from _declared(source, index)
+        elif tokens[index - 1] in (b"{", b",") and _is_enumerator(source, index):
+            value = tokens[index + 1 : source.next_of(index, (b",",))]
+            yield Definition(index, tokens[index], "other", scopes(source).around(index).name, 0, value)
 
 
-def _is_enumerator(source: Source, word: Word) -> bool:
-    return (
-        next_token(source.statements, word.end) in (b"=", b",", b"}")
-        and before(source.statements, word.start).endswith((b"{", b","))
-        and b"enum" in source.statements[max(0, word.start - 10 * FAR) : word.start].rsplit(b";", 1)[-1]
-        and source.blocks.around(word.start).kind == "enum"
+def _is_enumerator(source: Source, index: int) -> bool:
+    if source.tokens[index + 1] not in (b"=", b",", b"}") or source.tokens[source.arounds[index]] != b"{":
+        return False
+    return scopes(source).around(index).kind == "enum"
+
+
+def _declared(source: Source, index: int) -> Iterator[Definition]:
+    tokens, blocks = source.tokens, scopes(source)
+    name, following, bracket, lead = (
+        tokens[index],
+        tokens[index + 1],
+        source.arounds[index],
+        source.lead(index),
     )
-
-
-def _declared(source: Source, word: Word) -> Definition | None:
-    code, blocks = source.statements, source.blocks
-    block = blocks.around(word.start)
-    lead = statement_before(code, word.start)
-    following = next_token(code, word.end)
-    if len(before(source.code, word.start)) != len(before(code, word.start)):
-        return None  # what looks like its type stands in another branch of an #if
-    if following != next_token(source.code, word.end):
-        return None  # and so does what follows it
-    if lead.count(b"(") > lead.count(b")"):
-        close = closing_parenthesis(code, word.end)
-        if close is None or following == b"(" or word.text.endswith(b"_t"):
-            return None
-        return Definition(word, "local", b"", blocks.statement_end(close), [])
-    if _TEMPLATE_PARAMETERS.search(lead):
-        return Definition(word, "local", b"", blocks.statement_end(word.end), [])
-    if following in (b")", b">"):
-        return None
-    if block.kind == "code":
-        # `CHECK cudaFree(p);` is a call behind a macro more often than a declaration.
-        return None if following == b"(" else Definition(word, "local", b"", blocks.end(block), [])
-
-    end = blocks.statement_end(word.end)
-    rest = code[word.end : min(end, word.end + FAR)]
-    if _OPAQUE_HANDLE.search(lead + rest) and following != b"(":
-        return None  # the toolkit's own typedef, repeated to save an include
-    others = _WORD.findall(lead + b" " + rest)
-    kind: Kind = "other"
-    if following == b"(":
-        kind = "function" if code[end - 1 : end] == b"}" else "prototype"
-    elif b"extern" in others and following != b"=":
-        kind = "prototype"
-    is_type = last_word(lead) in TYPE_KEYS or b"typedef" in others or b"using" in others
-    if block.kind == "class" and not is_type:
-        kind = "member"
-    return Definition(word, kind, block.name, end, others)
+    if tokens[bracket] == b"(":
+        if following != b"(" and not name.endswith(b"_t") and tokens[source.partners[bracket]] == b")":
+            end = statement_end(source, source.partners[bracket])
+            yield Definition(index, name, "local", b"", source.end(end), [])
+    elif b"template" in lead and b">" not in lead[len(lead) - lead[::-1].index(b"template") :]:
+        yield Definition(index, name, "local", b"", source.end(statement_end(source, index)), [])
+    elif following in (b")", b">"):
+        return
+    elif (block := blocks.around(index)).kind == "code":
+        if following != b"(":  # `CHECK cudaFree(p);` is a call behind a macro more often than a declaration
+            yield Definition(index, name, "local", b"", blocks.end(block), [])
+    else:
+        end = statement_end(source, index)
+        others = lead + tokens[index + 1 : min(end, index + 2 * LONGEST_STATEMENT)]
+        if following != b"(" and _OPAQUE_HANDLE.search(b" ".join(others)):
+            return  # the toolkit's own typedef, repeated to save an include
+        kind: Kind = "other"
+        if following == b"(":
+            kind = "function" if tokens[end] == b"}" else "prototype"
+        elif b"extern" in others and following != b"=":
+            kind = "prototype"
+        is_type = tokens[index - 1] in TYPE_KEYS or b"typedef" in others or b"using" in others
+        yield Definition(
+            index, name, "member" if block.kind == "class" and not is_type else kind, block.name, 0, others
+        )

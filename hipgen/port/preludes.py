@@ -7,12 +7,10 @@ from collections.abc import Iterable
 from hipgen.catalog.compat_headers import current_topic
 from hipgen.catalog.names import NameTable
 from hipgen.catalog.names.builtin import builtin_table
-from hipgen.catalog.vocabulary import vocabulary
-from hipgen.port.pasting import PASTE_TOPIC
+from hipgen.catalog.vocabulary import Vocabulary
 
 NATIVE_WARPS = "native_warps"
-# hipBLAS takes the data, complex and half types that cuBLAS takes only on request.
-ROCM_DEFINES: tuple[str, ...] = ("HIPBLAS_V2", "HIPBLAS_USE_HIP_HALF")
+PASTE_TOPIC = "paste:"  # followed by the start of the names that a macro may paste together
 
 # These change how HIP's headers are read, so they come before any that includes those.
 _BEFORE_HIP = (
@@ -46,7 +44,7 @@ def prelude(topics: Iterable[str], *, device: bool, table: NameTable | None = No
 
 
 def _aliases(prefixes: tuple[str, ...], table: NameTable | None) -> tuple[list[str], set[str]]:
-    words = vocabulary(table or builtin_table())
+    words = Vocabulary.of(table or builtin_table())
     starts = tuple(prefix.encode() for prefix in prefixes)
     # A tag such as `cudaError` is a popular name for a variable, which a macro would break.
     names = sorted(

@@ -16,6 +16,7 @@ from hipgen.catalog.backends import BACKENDS, GPU_BACKENDS
 from hipgen.catalog.presets import PRESETS
 from hipgen.compile.recipe import Recipe
 from hipgen.mirror import Mirror, Request
+from hipgen.mirror.translations import Translations
 from hipgen.plan.conditional_needs import conditional_needs
 from hipgen.plan.model import Target
 from hipgen.plan.modules import Module, place_modules
@@ -71,7 +72,7 @@ def shipped_mirror(project: Project) -> dict[str, bytes]:
     """The translated tree that `rocm.mirror` asks for, with checksums that show CMake if it is outdated."""
     if not project.settings.rocm.mirror:
         return {}
-    mirror = Mirror(project, Request.of_plan(project))
+    mirror = Mirror(Translations(project), Request.of_plan(project))
     files = mirror.files()
     originals = "".join(
         f"{hashlib.sha256(stamps.with_unix_line_ends(mirror.read(path))).hexdigest()} {path}\n"
@@ -95,11 +96,14 @@ def _project(project: Project, included: Collection[str], *, has_gpu: bool) -> d
     settings, plan = project.settings, project.plan
     modules = place_modules(plan.targets, project.scan, project.config)
     usage = cache(lambda: Usage(project.scan.tree, project.catalog))
+    translations = Translations(project)
 
     def calls_of(target: Target, indent: int) -> str:
         has_conditions = any(source.conditions for source in target.sources)
         later = conditional_needs(target, usage()) if has_conditions else {}
-        return target_calls(target, indent, later, modules.get(target.name))
+        return target_calls(
+            translations.with_translated_defines(target), indent, later, modules.get(target.name)
+        )
 
     about = {
         "VERSION": settings.version,

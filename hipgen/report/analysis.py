@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from hipgen.catalog.codes import advise
 from hipgen.plan.project import Project
-from hipgen.report.aim import Aim
-from hipgen.report.detect import Detected
-from hipgen.report.files import Files
+from hipgen.port.context import Destination
+from hipgen.port.results import Place, Site
+from hipgen.report.files import Files, Observed
 from hipgen.report.includes import Includes, Units
-from hipgen.report.model import LEVELS, Finding, Site
+from hipgen.report.model import LEVELS, Finding
 from hipgen.report.preprocessor import Preprocessor
 from hipgen.report.reach import Reach, Tracer, each_unit
 from hipgen.report.sizes import Sizes, oversized
@@ -24,10 +24,12 @@ _ONLY_WHEN_SURE = ("error-directive",)
 
 
 class Analysis:
-    def __init__(self, project: Project, units: Sequence[Unit], aim: Aim, files: Files) -> None:
-        self._units, self._aim, self._files = units, aim, files
+    def __init__(
+        self, project: Project, units: Sequence[Unit], destination: Destination, files: Files
+    ) -> None:
+        self._units, self._destination, self._files = units, destination, files
         self._includes = includes = Includes(project, units)
-        self._detected = files.detect(sorted(includes.units))
+        self._observed = files.observe(sorted(includes.units))
         sharing: dict[Compilation, Units] = defaultdict(int)
         for index, unit in enumerate(units):
             for compilation in unit.compilations:
@@ -36,7 +38,12 @@ class Analysis:
             (
                 compilation.step,
                 Tracer(
-                    Preprocessor(members, predefined(compilation, project), includes, files.directives),
+                    Preprocessor(
+                        members,
+                        predefined(compilation, project, files.translator),
+                        includes,
+                        files.directives,
+                    ),
                     includes,
                     files,
                 ),
@@ -44,32 +51,35 @@ class Analysis:
             for compilation, members in sharing.items()
         ]
         self._stand_ins: dict[str, list[tuple[str, int]]] = defaultdict(list)
-        for path, detected in self._detected.items():
-            for name, line in detected.stand_ins:
-                self._stand_ins[name].append((path, line))
+        self._marks: dict[str, list[tuple[str, Place]]] = defaultdict(list)
+        for path, observed in self._observed.items():
+            for place, name in observed.stand_ins:
+                self._stand_ins[name].append((path, place.line))
+            for place, name in observed.marks:
+                self._marks[name].append((path, place))
 
     def findings(self) -> tuple[list[Finding], list[Finding]]:
         """Those of the sources that are compiled, and those that the excluded sources would have."""
         real = sum(1 << index for index, unit in enumerate(self._units) if unit.target)
         compiled: list[Finding] = []
         excluded: list[Finding] = []
-        for path, detected in self._detected.items():
-            reaches = self._reaches(path, detected)
+        for path, observed in self._observed.items():
+            reaches = self._reaches(path, observed)
             compiled += _merged(self._judge(path, reaches, real))
-            excluded += self._judge(path, reaches, ~real)
+            excluded += [finding for finding, _ in self._judge(path, reaches, ~real)]
         return compiled, excluded
 
-    def _reaches(self, path: str, detected: Detected) -> dict[Site, tuple[Reach, Reach]]:
+    def _reaches(self, path: str, observed: Observed) -> dict[Site, tuple[Reach, Reach]]:
         """For each site: where it is compiled, and where it also does harm."""
         found: dict[Site, tuple[Reach, Reach]] = {}
-        for step, tracer in self._tracers if any(detected) else ():
+        for step, tracer in self._tracers if observed.sites or observed.shared_memory else ():
             preprocessor = tracer.preprocessor
             if not preprocessor.units & self._includes.units[path]:
                 continue
-            sites = list(detected.sites)
-            if detected.demands and step != "host":
+            sites = list(observed.sites)
+            if observed.shared_memory and step != "host":
                 sizes = Sizes(preprocessor, self._includes, self._files)
-                sites += oversized(path, detected.demands, sizes, preprocessor, self._aim)
+                sites += oversized(path, observed.shared_memory, sizes, preprocessor, self._destination)
             for site in sites:
                 earlier = found.get(site, (Reach(), Reach()))
                 undecided = preprocessor.units & self._includes.units[path] & ~earlier[1].sure
@@ -90,11 +100,23 @@ class Analysis:
             for line in site.proofs:
                 proven = proven.either(tracer.line(path, line))
             harmful = Reach(harmful.sure & proven.sure, harmful.possible)
+        if site.only_with:
+            both = self._marked(tracer, site.only_with, harmful.sure)
+            return Reach(both, both), Reach(both, both)
         return compiled, harmful
+
+    def _marked(self, tracer: Tracer, name: str, among: Units) -> Units:
+        """Those of these units that are sure to compile a mark of this name."""
+        found = 0
+        for path, place in self._marks[name]:
+            if self._includes.units[path] & among & ~found:
+                found |= tracer.place(path, place, needs_caller=True).sure & among
+        return found
 
     def _judge(
         self, path: str, reaches: Mapping[Site, tuple[Reach, Reach]], among: Units
-    ) -> Iterator[Finding]:
+    ) -> Iterator[tuple[Finding, str]]:
+        """Each finding with its subject."""
         for site, (compiled, harmful) in reaches.items():
             level, message, units = site.level, site.message, harmful.sure & among
             if not units:
@@ -107,23 +129,20 @@ class Analysis:
                 message = (_UNSURE if units else _UNCALLED) + message
             code, remedy = advise(site.code, site.subject)
             sources = frozenset(self._units[index].path for index in each_unit(units))
-            yield Finding(path, site.place.line, level, code, message, remedy, sources)
+            yield Finding(path, site.place.line, level, code, message, remedy, sources), site.subject
 
 
-def _merged(findings: Iterator[Finding]) -> list[Finding]:
-    """One finding for a line and a code: the gravest, with the names of its equals."""
-    groups: dict[tuple[int, str], list[Finding]] = defaultdict(list)
-    for finding in findings:
-        groups[finding.line, finding.code].append(finding)
+def _merged(findings: Iterator[tuple[Finding, str]]) -> list[Finding]:
+    """One finding for a line and a code: the gravest, with the subjects of those that say the same."""
+    groups: dict[tuple[int, str], list[tuple[Finding, str]]] = defaultdict(list)
+    for finding, subject in findings:
+        groups[finding.line, finding.code].append((finding, subject))
     merged = []
     for group in groups.values():
-        first = min(group, key=lambda finding: LEVELS.index(finding.level))
-        equals = [finding for finding in group if finding.level == first.level]
-        lead, _, name = first.message.rpartition(" has no ")
-        others = (finding.message.removeprefix(f"{lead} has no ") for finding in equals)
-        names = dict.fromkeys(other for other in others if " " not in other)
-        message = f"{lead} has no {', '.join(names)}" if name in names else first.message
-        merged.append(
-            first._replace(message=message, sources=frozenset().union(*(f.sources for f in equals)))
-        )
+        first, first_subject = min(group, key=lambda each: LEVELS.index(each[0].level))
+        equals = [(finding, subject) for finding, subject in group if finding.level == first.level]
+        lead = first.message.removesuffix(first_subject)
+        subjects = dict.fromkeys(subject for finding, subject in equals if finding.message == lead + subject)
+        sources = frozenset().union(*(finding.sources for finding, _ in equals))
+        merged.append(first._replace(message=lead + ", ".join(subjects), sources=sources))
     return merged

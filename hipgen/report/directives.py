@@ -1,4 +1,4 @@
-"""The `#if` branches and macro definitions of one file, by line."""
+"""The `#if` branches and macro definitions of one file as ROCm sees them, by line."""
 
 from __future__ import annotations
 
@@ -7,21 +7,13 @@ from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hipgen.report.expressions import UNDEFINED, Macro
-from hipgen.report.view import View
+from hipgen.cxx.conditionals import Branch, condition_of, conditionals
+from hipgen.cxx.lexer import Directive
+from hipgen.cxx.macros import UNDEFINED, Macro, parse_definition
+from hipgen.cxx.source import Source
+from hipgen.port.file import File
 
 OUTSIDE = -1  # in no branch
-_CONDITIONS = {
-    b"if": "{}",
-    b"elif": "{}",
-    b"ifdef": "defined {}",
-    b"elifdef": "defined {}",
-    b"ifndef": "!defined {}",
-    b"elifndef": "!defined {}",
-    b"else": "1",
-}
-_DEFINITION = re.compile(r"\s*(\w+)(?:\(([^()]*)\))?(.*)", re.DOTALL)
-_NOT_DEFINED = re.compile(r"\s*!\s*defined[\s(]*(\w+)[\s)]*")
 _HAS_INCLUDE = re.compile(r"__has_include\s*\(\s*<([^<>]+)>\s*\)")
 
 
@@ -41,53 +33,33 @@ class Directives(NamedTuple):
         return [(line, Macro(body, parameters)) for line, body, parameters in self.definitions.get(name, ())]
 
 
-def read_directives(view: View, is_absent: Callable[[str], bool]) -> Directives:
+def read_directives(source: Source, translated: File | None, is_absent: Callable[[str], bool]) -> Directives:
     """`is_absent` knows the headers for which `__has_include` is false."""
-    found = Directives([], [], [], {})
-    current = OUTSIDE
-    for directive in view.directives:
-        name = directive.name
-        if name not in _CONDITIONS and name not in (b"endif", b"define", b"undef"):
+
+    def rest(directive: Directive) -> bytes:
+        start = directive.end - len(directive.rest)
+        return translated.translated(start, directive.end) if translated else directive.rest
+
+    found, chains = Directives([], [], [], {}), conditionals(source)
+    numbers: dict[Branch | None, int] = {None: OUTSIDE}
+    current: Branch | None = None
+    for directive, branch in zip(source.directives, chains.following, strict=True):
+        if directive.name in (b"define", b"undef") and (definition := parse_definition(rest(directive))):
+            macro = UNDEFINED if directive.name == b"undef" else definition[1]
+            found.definitions.setdefault(definition[0], []).append((source.line(directive.start), *macro))
+        if branch is current:
             continue
-        line, rest = view.line(directive.start), directive.rest.decode(errors="replace")
-        if name in (b"define", b"undef"):
-            if definition := _DEFINITION.match(rest):
-                macro = UNDEFINED if name == b"undef" else _macro(definition)
-                found.definitions.setdefault(definition[1], []).append((line, *macro))
-            continue
-        opens = name.startswith(b"if")
-        if not opens and current == OUTSIDE:
-            continue
-        around = current if opens else found.branches[current][2]
-        if name == b"endif":
-            current = around
-        else:
-            condition = _CONDITIONS[name].format(rest)
-            if "__has_include" in condition:
-                condition = _HAS_INCLUDE.sub(lambda test: "0" if is_absent(test[1]) else test[0], condition)
-            found.branches.append((line, condition, around, OUTSIDE if opens else current))
-            current = len(found.branches) - 1
+        line = source.line(directive.start)
+        if branch and branch not in numbers:
+            # Only the first time that a file is included matters.
+            condition = (
+                "1" if branch is chains.include_guard else condition_of(directive.name, rest(directive))
+            )
+            condition = _HAS_INCLUDE.sub(lambda test: "0" if is_absent(test[1]) else test[0], condition)
+            earlier = OUTSIDE if branch is branch.chain[0] else numbers[current]
+            numbers[branch] = len(found.branches)
+            found.branches.append((line, condition, numbers[branch.outer], earlier))
+        current = branch
         found.lines.append(line)
-        found.following.append(current)
-    _open_include_guard(found)
+        found.following.append(numbers[branch])
     return found
-
-
-def _macro(definition: re.Match[str]) -> Macro:
-    parameters = definition[2]
-    names = None if parameters is None else tuple(name.strip() for name in parameters.split(","))
-    return Macro(definition[3].strip(), names)
-
-
-def _open_include_guard(found: Directives) -> None:
-    """Only the first time that a file is included matters."""
-    if not found.branches or found.following.count(OUTSIDE) != 1:
-        return
-    line, condition, around, earlier = found.branches[0]
-    tested = _NOT_DEFINED.fullmatch(condition)
-    definitions = found.changes(tested[1]) if tested else []
-    has_alternative = any(branch[3] == 0 for branch in found.branches)
-    if definitions and not has_alternative:
-        defined_at, macro = definitions[0]
-        if found.branch_at(defined_at) == 0 and macro.body in ("", "1"):
-            found.branches[0] = line, "1", around, earlier

@@ -10,8 +10,8 @@ from functools import cached_property
 from hipgen.base.graph import Graph
 from hipgen.catalog.knowledge import knowledge
 from hipgen.catalog.rules import load_rules
+from hipgen.cxx.macros import UNDEFINED, Macro
 from hipgen.plan.project import Project
-from hipgen.report.expressions import UNDEFINED, Macro
 from hipgen.report.units import Unit
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_system_header

@@ -11,12 +11,12 @@ from hipgen.base.patterns import Patterns
 from hipgen.base.phrases import some
 from hipgen.catalog.backends import GPU_BACKENDS
 from hipgen.catalog.codes import load_codes
+from hipgen.cxx.source import Source
 from hipgen.plan.availability import NO_MIOPEN_TWIN
 from hipgen.plan.project import Project
-from hipgen.report.aim import release
+from hipgen.port.context import release
 from hipgen.report.files import Files
 from hipgen.report.model import Finding, Proposal
-from hipgen.report.view import View
 from hipgen.settings.schema import Key
 
 _CUDNN_CALL = re.compile(rb"\bcudnn[A-Z]\w*\s*\(")
@@ -43,13 +43,13 @@ def without_miopen(project: Project, files: Files) -> Iterator[Finding]:
         )
         twin = "_miopen".join(path.rpartition("/")[2].rsplit("_cudnn", 1))
         remedy = f"write {twin} beside it or in hip/, or accept the gap with [[rocm.exclude]]"
-        line = files.ask(path, "first cuDNN call", lambda subject: _first_call(subject.original))
+        line = files.ask(path, "first cuDNN call", _first_call)
         yield Finding(path, line, level, "cudnn", message, remedy, frozenset({path}))
 
 
-def _first_call(view: View) -> int:
-    call = _CUDNN_CALL.search(view.code)
-    return view.line(call.start()) if call else 1
+def _first_call(source: Source) -> int:
+    call = _CUDNN_CALL.search(source.code)
+    return source.line(call.start()) if call else 1
 
 
 def about_exclusions(project: Project, if_compiled: Sequence[Finding]) -> Iterator[Finding]:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from hipgen.mirror.translations import Translations
 from hipgen.plan.model import linked_sources
 from hipgen.plan.project import Project
 from hipgen.report import left_out
-from hipgen.report.aim import aim_of
 from hipgen.report.analysis import Analysis
+from hipgen.report.destination import destination_of
 from hipgen.report.files import Files
 from hipgen.report.missing_headers import missing_headers
 from hipgen.report.model import LEVELS, Finding, Report, Status, TargetState
@@ -18,11 +19,13 @@ from hipgen.report.suppression import suppressed
 from hipgen.report.units import Unit, units_of
 
 
-def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Report, Mapping[str, bytes]]:
+def make_report(
+    project: Project, architectures: Sequence[str] = (), translations: Translations | None = None
+) -> tuple[Report, Mapping[str, bytes]]:
     """Also gives the cache files that are worth storing. Writes nothing."""
-    aim = aim_of(project.settings, architectures)
-    units, files = units_of(project), Files(project, aim)
-    compiled, if_compiled = Analysis(project, units, aim, files).findings()
+    destination = destination_of(project, architectures)
+    units, files = units_of(project), Files(translations or Translations(project), destination)
+    compiled, if_compiled = Analysis(project, units, destination, files).findings()
     explained = {(each.path, each.line) for each in compiled if each.level == "error"}
     found = [
         *compiled,
@@ -42,8 +45,8 @@ def make_report(project: Project, architectures: Sequence[str] = ()) -> tuple[Re
     has_a_rest = any(statuses.get(path) != "blocked" for path in spared)
     report = Report(
         name=project.settings.name,
-        rocm_version=aim.rocm_version,
-        architectures=aim.targets,
+        rocm_version=destination.rocm_version,
+        architectures=destination.gpus,
         findings=findings,
         targets=tuple(_targets(project, units, findings, concerns)),
         sources=statuses,

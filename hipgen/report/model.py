@@ -13,28 +13,6 @@ Status = Literal["blocked", "check", "ready"]
 STATUSES: tuple[Status, ...] = ("blocked", "check", "ready")
 
 
-class Place(NamedTuple):
-    """A line, and what must hold for its code to be compiled besides the `#if` around it."""
-
-    line: int
-    macro: str = ""  # it is in this macro's body
-    function: str = ""  # it is in this function, which is dropped unless something names it
-    calls: tuple[tuple[str, int], ...] = ()  # it is this argument of these calls, which may be macros
-
-
-class Site(NamedTuple):
-    """Something in one file that matters if ROCm compiles it."""
-
-    place: Place
-    code: str
-    level: Level
-    message: str
-    subject: str = ""  # the name, `<header>` or `asm INSTRUCTION` that it is about
-    device_only: bool = False  # only the compiler's pass for the GPU minds it
-    needs_caller: bool = False  # harmless in a function that nothing calls
-    proofs: tuple[int, ...] = ()  # if any: an error only where one of these lines is compiled too
-
-
 class Finding(NamedTuple):
     path: str
     line: int

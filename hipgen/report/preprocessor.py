@@ -9,8 +9,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 
+from hipgen.cxx.expressions import evaluate
+from hipgen.cxx.macros import OPAQUE, UNDEFINED, Macro
 from hipgen.report.directives import OUTSIDE, Directives
-from hipgen.report.expressions import OPAQUE, UNDEFINED, Macro, evaluate
 from hipgen.report.includes import Includes, Units
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.tree import Edge

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hipgen.report.expressions import OPAQUE, UNDEFINED, Macro
+from hipgen.cxx.macros import OPAQUE, UNDEFINED, Macro
+from hipgen.port.results import Place
 from hipgen.report.files import Files
 from hipgen.report.includes import Includes, Units
-from hipgen.report.model import Place
 from hipgen.report.preprocessor import MAYBE, SURELY, Preprocessor
 from hipgen.scan.tree import Edge
 

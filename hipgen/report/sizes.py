@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from hipgen.catalog.knowledge import knowledge
-from hipgen.report.aim import Aim
-from hipgen.report.detect.shared_memory import Demand
-from hipgen.report.expressions import UNDEFINED, Macro, evaluate
+from hipgen.cxx.expressions import evaluate
+from hipgen.cxx.macros import UNDEFINED, Macro
+from hipgen.port.context import Destination
+from hipgen.port.results import SharedMemory, Site
 from hipgen.report.files import Files
 from hipgen.report.includes import Includes
-from hipgen.report.model import Site
 from hipgen.report.preprocessor import SURELY, Preprocessor
 
 _DEEPEST = 12  # constants that are defined through each other
@@ -24,43 +24,47 @@ _LOOKS_CONSTANT = re.compile(r"k[A-Z_]\w*|[A-Z][A-Z0-9_]+")
 
 
 def oversized(
-    path: str, demands: Sequence[Demand], sizes: Sizes, preprocessor: Preprocessor, aim: Aim
+    path: str,
+    amounts: Sequence[SharedMemory],
+    sizes: Sizes,
+    preprocessor: Preprocessor,
+    destination: Destination,
 ) -> Iterator[Site]:
-    limit, target = aim.shared_limit()
-    beyond = f"a block on {target} can have {_amount(limit)}"
+    limit, target = destination.shared_limit()
+    beyond = f"a block on {target} can have {_in_words(limit)}"
     by_body: dict[int, int] = defaultdict(int)
     by_kernel: dict[str, int] = defaultdict(int)
-    for demand in sorted(demands, key=lambda demand: demand.kind != "static"):
-        line = demand.place.line
+    for amount in sorted(amounts, key=lambda amount: amount.kind != "static"):
+        line = amount.place.line
         taken = preprocessor.takes(path, line)
-        size = sizes.value(demand.size, path, line) if taken and demand.is_used else None
-        if demand.kind == "static":
-            if size is None or by_body[demand.body] > limit:
+        size = sizes.value(amount.size, path, line) if taken and amount.is_used else None
+        if amount.kind == "static":
+            if size is None or by_body[amount.body] > limit:
                 continue
-            total = by_body[demand.body] + size
+            total = by_body[amount.body] + size
             if taken == SURELY:  # arrays in branches that exclude each other do not add up
-                by_body[demand.body] = by_kernel[demand.kernel] = total
+                by_body[amount.body] = by_kernel[amount.kernel] = total
             if total > limit:
                 message = (
-                    f"{demand.kernel or 'this'} declares {_amount(total)} of shared memory, and {beyond}"
+                    f"{amount.kernel or 'this'} declares {_in_words(total)} of shared memory, and {beyond}"
                 )
                 yield Site(
-                    demand.place, "shared-memory", "error", message, device_only=True, needs_caller=True
+                    amount.place, "shared-memory", "error", message, device_only=True, needs_caller=True
                 )
         elif size is not None:
-            static = by_kernel[demand.kernel] if demand.kernel else 0
+            static = by_kernel[amount.kernel] if amount.kernel else 0
             if size + static > limit >= static:
-                besides = f" besides {_amount(static)} of static" if static else " of"
+                besides = f" besides {_in_words(static)} of static" if static else " of"
                 message = (
-                    f"this asks for {_amount(size)}{besides} shared memory, and {beyond}: the launch fails"
+                    f"this asks for {_in_words(size)}{besides} shared memory, and {beyond}: the launch fails"
                 )
-                yield Site(demand.place, "shared-memory", "warning", message)
-        elif demand.kind == "opt-in" and taken:
+                yield Site(amount.place, "shared-memory", "warning", message)
+        elif amount.kind == "opt-in" and taken:
             message = f"this opts in to an amount of shared memory that is not known here, and {beyond}"
-            yield Site(demand.place, "shared-memory", "note", message)
+            yield Site(amount.place, "shared-memory", "note", message)
 
 
-def _amount(size: int) -> str:
+def _in_words(size: int) -> str:
     return f"{size:,} bytes" if size % 1024 else f"{size // 1024:,} KiB"
 
 

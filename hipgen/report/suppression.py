@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from hipgen.base.patterns import Patterns
+from hipgen.cxx.source import Source
 from hipgen.plan.project import Project
 from hipgen.report.files import Files
 from hipgen.report.left_out import about_setting
@@ -22,13 +23,12 @@ def suppressed(findings: Sequence[Finding], project: Project, files: Files) -> I
     idle = set(range(len(entries)))
     for path, group in groupby(findings, lambda finding: finding.path):
         is_source = path in project.scan.tree.facts
-        lines = files.source(path).decode(errors="replace").split("\n") if is_source else []
         applying = [
             (index, entry) for index, (entry, paths) in enumerate(entries) if not entry.paths or path in paths
         ]
         for finding in group:
-            if 0 < finding.line <= len(lines):
-                finding = _with_comment(finding, lines)
+            if is_source and finding.line:
+                finding = _with_comment(finding, files.source(path))
             for index, entry in applying:
                 if finding.code in entry.codes:
                     idle.discard(index)
@@ -41,10 +41,9 @@ def suppressed(findings: Sequence[Finding], project: Project, files: Files) -> I
         )
 
 
-def _with_comment(finding: Finding, lines: Sequence[str]) -> Finding:
+def _with_comment(finding: Finding, source: Source) -> Finding:
     """The comment stands on the finding's line, or alone on the line above."""
-    own = lines[finding.line - 1].strip().removeprefix("\ufeff")
-    above = lines[finding.line - 2].strip().removeprefix("\ufeff") if finding.line > 1 else ""
+    own, above = (source.line_text(finding.line - up).decode(errors="replace").strip() for up in (0, 1))
     finding = finding._replace(excerpt=own.removesuffix("\\").rstrip()[:_LONGEST_EXCERPT])
     for line in (own, above if above.startswith(("//", "/*")) else ""):
         comment = _COMMENT.search(line) if "hipgen:" in line else None

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from hipgen.base.phrases import count
-from hipgen.plan.project import Project
-from hipgen.report.aim import aim_of
+from hipgen.mirror.translations import Translations
+from hipgen.report.destination import destination_of
 from hipgen.report.files import Files
 from hipgen.report.make import make_report
 from hipgen.report.model import LEVELS, Report
@@ -18,18 +18,20 @@ class Totals(NamedTuple):
     caches: Mapping[str, bytes]
 
 
-def totals(project: Project) -> Totals:
+def totals(translations: Translations) -> Totals:
+    project = translations.project
     if all(file.kind == "cpu" for file in project.scan.files.values()) and not project.plan.on("rocm"):
         return Totals("", {})
-    report, caches = make_report(project)
+    report, caches = make_report(project, translations=translations)
     advice = ": see hipgen report" if any(map(report.count, LEVELS)) else ""
     return Totals(describe(report) + advice, caches)
 
 
-def prepare(project: Project, sources: Iterable[str]) -> Mapping[str, bytes]:
+def prepare(translations: Translations, sources: Iterable[str]) -> Mapping[str, bytes]:
     """Reads ahead in what these sources include, and gives the cache that lets `totals` skip that."""
-    files = Files(project, aim_of(project.settings, ()))
-    files.detect(sorted(project.scan.tree.includes.reach(sources)))
+    project = translations.project
+    files = Files(translations, destination_of(project, ()))
+    files.observe(sorted(project.scan.tree.includes.reach(sources)))
     return files.caches()
 
 

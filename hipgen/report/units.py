@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 from hipgen.base.patterns import Patterns
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.knowledge import knowledge
+from hipgen.compile.recipe import Recipe
+from hipgen.cxx.macros import OPAQUE, UNDEFINED, Macro, from_command_line
 from hipgen.plan.model import Condition, Target
 from hipgen.plan.project import Project
-from hipgen.port import ROCM_DEFINES
-from hipgen.report.aim import release
-from hipgen.report.expressions import OPAQUE, UNDEFINED, Macro
+from hipgen.port.context import release
+from hipgen.port.translator import Translator
 
 # The host's C and C++ compilers, and the HIP compiler's passes for the host and for the GPU.
 Pass = Literal["c", "c++", "host", "device"]
@@ -79,7 +80,9 @@ def _compilations(path: str, device: bool, target: Target) -> tuple[Compilation,
     return tuple(Compilation(step, defines, target.standard) for step in steps)
 
 
-def predefined(compilation: Compilation, project: Project) -> Mapping[str, Macro | None]:
+def predefined(
+    compilation: Compilation, project: Project, translator: Translator
+) -> Mapping[str, Macro | None]:
     """The macros of the compiler, the compatibility layer and the command line. None: only CMake knows."""
     tables, step = knowledge()["macros"], compilation.step
     is_hip = step in ("host", "device")
@@ -99,10 +102,8 @@ def predefined(compilation: Compilation, project: Project) -> Mapping[str, Macro
     for library in project.catalog.records.values():
         if library.define and project.catalog.on("rocm", library.key):
             macros[library.define] = None
-    for define in (*ROCM_DEFINES, *(["USE_ROCM"] if project.scan.uses_torch else []), *compilation.defines):
-        name, has_value, body = define.partition("=")
-        macros[name] = Macro(body if has_value else "1")
-    return macros
+    translated = (translator.translate_define(define)[0] for define in compilation.defines)
+    return macros | from_command_line([*Recipe.of(torch=project.scan.uses_torch).defines, *translated])
 
 
 def _layer_versions(step: Pass) -> Iterator[tuple[str, Macro]]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hipgen.base.watch import Watch
     from hipgen.catalog.libraries import Catalog
     from hipgen.catalog.names import NameTable
+    from hipgen.port.context import Destination
     from hipgen.scan.classify import File
     from hipgen.scan.files_with_tests import FilesWithTests
     from hipgen.scan.tree import Tree
@@ -32,6 +33,7 @@ class Scan:
     gpu_links: Mapping[str, str]  # a .cu or .hip file that is a link to a C or C++ source -> that source
     with_tests: FilesWithTests
     table: NameTable
+    destination: Destination
     uses_torch: bool  # hipify-torch's mappings are wanted, which rename USE_CUDA to USE_ROCM
     diagnostics: tuple[Diagnostic, ...]
     caches: Callable[[], Mapping[str, bytes]]  # for the write stage to store
@@ -56,9 +58,11 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
     paths = [path for path in (*listing.files, *gpu_links) if is_code(path) or listing.is_partial]
     defines = [define for each in options for define in each.defines]
 
+    destination = destination_of(settings)
+
     def read_with(names: NameTable) -> tuple[Reader, Tree]:
-        reader = Reader(watch, names, cache_file)
-        return reader, read_tree(paths, reader, resolver, defines)
+        reader = Reader(watch, names, destination, cache_file)
+        return reader, read_tree(paths, reader, resolver, defines, destination.rocm_switches)
 
     # Only the includes tell whether hipify-torch's names count, so a wrong guess means reading again.
     uses_torch = _wants_torch(settings, (path for path in paths if _TORCH_HEADER.search(path)))
@@ -83,6 +87,7 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
         gpu_links,
         classifier.with_tests,
         full_table,
+        destination,
         uses_torch,
         diagnostics,
         reader.caches,
@@ -100,6 +105,22 @@ def _gpu_links(listing: Listing, root: str) -> dict[str, str]:
         if link.endswith(for_gpus)
     }
     return {link: path for link, path in targets.items() if is_source(path) and not path.endswith(for_gpus)}
+
+
+def destination_of(settings: Settings) -> Destination:
+    """Of the settings' macros, translation minds only those that are named like a switch for HIP."""
+    from hipgen.port.context import Destination
+    from hipgen.port.vendors import speaks_of_hip
+
+    def switches(*defines: str) -> frozenset[str]:
+        parts = (define.partition("=") for define in defines)
+        return frozenset(name for name, _, value in parts if speaks_of_hip(name) and value != "0")
+
+    return Destination(
+        native_warps=settings.rocm.warp_size == "native",
+        rocm_switches=switches(*settings.defines, *settings.rocm.defines),
+        cuda_switches=switches(*settings.defines, *settings.cuda.defines),
+    )
 
 
 def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:

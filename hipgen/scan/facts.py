@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hipgen.cxx import lexer
-from hipgen.port import Translator
-from hipgen.port.ownership import own_names
+from hipgen.cxx.conditionals import conditionals
+from hipgen.cxx.includes import includes
+from hipgen.cxx.launches import launches
+from hipgen.cxx.source import Source
+from hipgen.port.device_runtime import device_runtime_uses
+from hipgen.port.translator import Translator
 from hipgen.scan import cases, module_entries
-from hipgen.scan.branches import ALWAYS, MAYBE, Branches, divide
+from hipgen.scan.branches import ALWAYS, MAYBE, NEVER, Branches, divide
 from hipgen.scan.definitions import Definition, linkage
-from hipgen.scan.device_runtime import uses_device_runtime
 from hipgen.scan.mentions import mentions
 from hipgen.scan.outline import outline, wrappers
 
@@ -31,8 +34,7 @@ _DEVICE_VARIABLES = frozenset({b"__device__", b"__constant__", b"__managed__"})
 BOOST_MAIN = ("BOOST_TEST_MODULE", "BOOST_TEST_MAIN", "BOOST_AUTO_TEST_MAIN")
 _MACROS_THAT_ADD_MAIN = {"CATCH_CONFIG_MAIN", "DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN", *BOOST_MAIN}
 _DEVICE_WORDS = frozenset({b"__global__", b"__syncthreads", b"hipLaunchKernelGGL"})
-_CHEVRONS = re.compile(rb"<\s*<\s*<")
-_LAUNCH = re.compile(rb"<<<(?<!operator<<<)(?<!<<<<)[^<]")
+_STEERED = frozenset({b"__CUDA_ARCH__", b"CUDA_VERSION", b"CUDART_VERSION"})
 _MAIN = re.compile(rb"main\s*\(")
 _LOOKS_LIKE_CODE = re.compile(
     rb'[;{}][ \t\r]*$|\)\s*\{|#\s*(?:include\s*[<"]|define|if|pragma)', re.MULTILINE
@@ -40,26 +42,15 @@ _LOOKS_LIKE_CODE = re.compile(
 _BRACED_VARIABLE = re.compile(rb"\$\{\w+\}")
 _MACRO_NAME = re.compile(rb"\s*(\w+)(?:\(\s*(\w+)\s*\))?")
 _WITH_FILE = re.compile(rb"\s*(\w+)\s*\(\s*([\w/-]+\.[\w./+-]+)\s*\)")
-_EXTERN_DEVICE_VARIABLE = re.compile(rb"extern\s+__(?:device|constant|managed)__[^;(){}]{1,200};")
 
 
-class Vocabulary:
+class TellingWords:
     """The words that say something about a file."""
 
-    def __init__(self, *, cuda: Words, hip: Words, translator: Translator, reported: Words) -> None:
-        self.cuda, self.hip = cuda, hip
-        self.translator, self.translated = translator, translator.known_names
-        self.watched = self.translated | reported
-        words = {_BENCHMARK_MAIN}.union(
-            cuda,
-            hip,
-            translator.telling_words,
-            reported,
-            module_entries.MACROS,
-            _DEVICE_WORDS,
-            _DEVICE_VARIABLES,
-        )
-        self.among = lexer.WordSet(words).among
+    def __init__(self, *, cuda: Words, hip: Words, translator: Translator) -> None:
+        self.cuda, self.hip, self.translator = cuda, hip, translator
+        words = (translator.trigger_words, module_entries.MACROS, _DEVICE_WORDS, _DEVICE_VARIABLES)
+        self.among = lexer.WordSet(cuda.union(hip, [_BENCHMARK_MAIN], *words)).among
 
 
 class Facts(NamedTuple):
@@ -67,6 +58,7 @@ class Facts(NamedTuple):
 
     includes: tuple[Include, ...] = ()
     computed_includes: Pairs = ()  # the X of `#include X`, and the file of `#include X(file)`
+    probes: tuple[Include, ...] = ()  # the headers that `__has_include` asks for
     path_macros: Pairs = ()  # `#define X "file"`, with the quotes or brackets; a parameter is ARGUMENT
     macros: Names = ()
     undefined_macros: Names = ()
@@ -85,8 +77,10 @@ class Facts(NamedTuple):
     maybe_device_code: bool = False
     needs_device_link: bool = False
     openmp_pragmas: bool = False
-    has_triggers: bool = False  # words or launches that translation may rewrite
-    watched: Names = ()  # the words that the report may have something to say about
+    has_triggers: bool = False  # a rewrite or a check has work in it
+    guards: tuple[Any, ...] = ()  # the fields of each `older_branches.Guard`
+    names_cuda_version: bool = False
+    has_pragma_once: bool = False
     own_defined: Names = ()
     own_declared: Names = ()
     exports: Names = ()
@@ -105,13 +99,13 @@ class Facts(NamedTuple):
     uses: bytes = b""  # a header's mentions, outside its declarations
 
 
-def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
+def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
     """`compiled` files keep their mentions, to match them with the functions that other files define."""
-    code = lexer.mask(source)
-    branches = divide(code, lexer.directives(code))
-    certain = b"\n".join([text for text, guard in branches.pieces if guard == ALWAYS])
-    uncertain = b"\n".join([text for text, guard in branches.pieces if guard != ALWAYS])
-    body = b"\n".join([text for text, _ in branches.pieces]) if uncertain else certain
+    source, translator = Source(text), vocabulary.translator
+    code, branches = source.code, divide(source)
+    certain = b"\n".join([piece for piece, guard in branches.pieces if guard == ALWAYS])
+    uncertain = b"\n".join([piece for piece, guard in branches.pieces if guard != ALWAYS])
+    body = b"\n".join([piece for piece, _ in branches.pieces]) if uncertain else certain
     defines, undefines, pragmas = (branches.directives[name] for name in (b"define", b"undef", b"pragma"))
     weak = b"\n".join([uncertain, *(line.rest for line in defines)])
     shape = outline(body)
@@ -123,12 +117,11 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
     sure_words = vocabulary.among(sure or certain)
     unsure_words = vocabulary.among(unsure or weak) if weak else set()
     all_words, tested = sure_words | unsure_words, lexer.words(branches.conditions)
-    candidates = all_words & vocabulary.translated
-    defined, declared = own_names(code, candidates) if candidates else ((), ())
-    may_launch = bool(_CHEVRONS.search(code))
-    macros, path_macros = _definitions(source, defines)
+    in_directives = vocabulary.among(b" ".join([branches.conditions, *(line.rest for line in undefines)]))
+    defined, declared = translator.own_names(source, all_words) if all_words else ((), ())
+    launched = {_guard_at(source, branches, each.opening) for each in launches(source)}
+    macros, path_macros = _definitions(text, defines)
     exports = _names(shape.exports)
-    has_device_functions = bool(shape.device_functions) or b"__device__" in all_words
     adds_main = _BENCHMARK_MAIN in sure_words or not _MACROS_THAT_ADD_MAIN.isdisjoint(macros)
     linked = linkage(shape, branches.pieces, defines, compiled=compiled)
     python_module, module_choices = module_entries.find(code, body, sure_words, all_words, exports)
@@ -148,15 +141,16 @@ def extract(source: bytes, vocabulary: Vocabulary, *, compiled: bool) -> Facts:
         cuda_names=_names(sure_words & vocabulary.cuda),
         maybe_cuda=not vocabulary.cuda.isdisjoint(unsure_words),
         hip_names=_names(sure_words & vocabulary.hip),
-        device_code=_device_code(certain if may_launch else b"", sure_words),
-        maybe_device_code=bool(_device_code(uncertain if may_launch else b"", unsure_words)),
-        needs_device_link=(has_device_functions and uses_device_runtime(shape, defines))
-        or bool(_DEVICE_VARIABLES & all_words and _EXTERN_DEVICE_VARIABLE.search(body)),
+        device_code=_device_code(sure_words, is_launched=ALWAYS in launched),
+        maybe_device_code=bool(_device_code(unsure_words, is_launched=bool(launched - {ALWAYS, NEVER}))),
+        needs_device_link=_needs_device_link(
+            source, branches, all_words, translator, is_launched=bool(launched)
+        ),
         openmp_pragmas=any(line.rest.split()[:1] == [b"omp"] for line in pragmas),
-        has_triggers=branches.has_dead_code
-        or may_launch
-        or vocabulary.translator.may_rewrite(code, all_words | tested),
-        watched=_names(all_words & vocabulary.watched),
+        has_triggers=branches.has_dead_code or translator.has_work(source, all_words | in_directives),
+        guards=tuple(set(map(tuple, translator.guards(source)))) if _STEERED & in_directives else (),
+        names_cuda_version=b"CUDA_VERSION" in all_words or b"CUDA_VERSION" in in_directives,
+        has_pragma_once=bool(pragmas) and conditionals(source).has_pragma_once,
         own_defined=tuple(sorted(defined)),
         own_declared=tuple(sorted(declared)),
         exports=exports,
@@ -182,23 +176,24 @@ def _names(words: Collection[bytes]) -> Names:
     return tuple(b" ".join(sorted(words)).decode("ascii", "replace").split()) if words else ()
 
 
-def _includes(source: bytes, branches: Branches) -> tuple[tuple[Include, ...], Pairs]:
-    includes: list[Include] = []
+def _includes(source: Source, branches: Branches) -> tuple[tuple[Include, ...], Pairs, tuple[Include, ...]]:
+    """Those that are written out, those that a macro gives, and the probes."""
+    written: list[Include] = []
+    probes: list[Include] = []
+    for start, _, spelling, is_angled, is_probe, branch in includes(source):
+        guard = branches.guards[branch]
+        if is_probe:
+            probes.append((spelling.decode(*_AS_A_PATH), is_angled, 0, MAYBE))
+        elif guard != NEVER:
+            written.append((spelling.decode(*_AS_A_PATH), is_angled, source.line(start), guard))
     computed: set[tuple[str, str]] = set()
-    line, counted = 1, 0
-    for directive, guard in branches.includes:
-        name = lexer.header_name(source, directive)
-        if name is None:
-            call = _WITH_FILE.match(directive.rest)
+    lines = [line for name in lexer.INCLUDE_DIRECTIVES for line in branches.directives[name]]
+    for line in lines if len(lines) > len(written) else ():
+        if not line.rest.lstrip().startswith((b"<", b'"')):
+            call = _WITH_FILE.match(line.rest)
             file = call[2].decode() if call else ""
-            computed.update(
-                (macro, file) for macro in _names([call[1]] if call else lexer.words(directive.rest))
-            )
-            continue
-        start, text = name.start(), name[0].decode(*_AS_A_PATH)
-        line, counted = line + source.count(b"\n", counted, start), start
-        includes.append((text[1:-1], text[0] == "<", line, guard))
-    return tuple(includes), tuple(sorted(computed))
+            computed.update((macro, file) for macro in _names([call[1]] if call else lexer.words(line.rest)))
+    return tuple(written), tuple(sorted(computed)), tuple(probes)
 
 
 def _definitions(source: bytes, defines: list[lexer.Directive]) -> tuple[Names, Pairs]:
@@ -208,9 +203,7 @@ def _definitions(source: bytes, defines: list[lexer.Directive]) -> tuple[Names, 
         if name:
             macros.add(name[1])
             value = directive.rest[name.end() :].lstrip()
-            path = value.startswith((b'"', b"<")) and lexer.header_name(
-                source, directive._replace(rest=value)
-            )
+            path = value.startswith((b'"', b"<")) and lexer.header_name(source, directive.end - len(value))
             if path and name[2] and path[0].startswith(b"<"):
                 spelling = re.sub(rb"\b%s\b" % name[2], ARGUMENT.encode(), path[0])
                 paths.append((name[1].decode(), spelling.decode(*_AS_A_PATH)))
@@ -238,6 +231,27 @@ def _main_guard(branches: Branches) -> str:
     return guards.pop() if len(guards) == 1 else MAYBE
 
 
-def _device_code(code: bytes, words: set[bytes]) -> str:
+def _guard_at(source: Source, branches: Branches, index: int) -> str:
+    """A macro's body counts only where the macro is used, which is not known here."""
+    guard = branches.guards[conditionals(source).branch_at(source.starts[index])]
+    return MAYBE if source.in_directive(index) and guard == ALWAYS else guard
+
+
+def _device_code(words: set[bytes], *, is_launched: bool) -> str:
     found = words & _DEVICE_WORDS
-    return min(found).decode() if found else "<<<" if _LAUNCH.search(code) else ""
+    return min(found).decode() if found else "<<<" if is_launched else ""
+
+
+def _needs_device_link(
+    source: Source, branches: Branches, words: set[bytes], translator: Translator, *, is_launched: bool
+) -> bool:
+    if not is_launched and b"__global__" not in words and _DEVICE_VARIABLES.isdisjoint(words):
+        return False
+    uses = [index for index, _ in device_runtime_uses(source, words, translator.vocabulary)]
+    for index in source.find([b"extern"]) if not _DEVICE_VARIABLES.isdisjoint(words) else ():
+        if (
+            source.tokens[index + 1] in _DEVICE_VARIABLES
+            and source.tokens[source.next_of(index, (b"(", b"{"))] == b";"
+        ):
+            uses.append(index)
+    return any(_guard_at(source, branches, index) != NEVER for index in uses)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hipgen.cxx import lexer
+from hipgen.cxx.scopes import ON_DEVICE
 
 _NAME_BYTES = (string.ascii_letters + string.digits + "_:~").encode()
 _LONGEST_HEAD = 4000
@@ -18,8 +19,6 @@ _CLASS = re.compile(rb"\b(?:class|struct)\b([\w\s]*)")
 _CLASS_TEMPLATE = re.compile(rb"\b(\w+)\s*<[^<>]*>\s*$")
 _NOT_A_FUNCTION = frozenset(b"alignas alignof decltype noexcept operator requires sizeof".split())
 _NOT_EXPORTED = re.compile(rb"(?:static|inline|constexpr)\b|inline__|_INLINE|template\s*<\s*>")
-# Projects spell `__device__` through macros of their own, nearly always named like these.
-_ON_DEVICE = re.compile(rb"__device__|DEVICE\b|HD\b|CUDA_CALLABLE")
 _ENTRY_POINTS = (b"main", b"wmain", b"_tmain")
 
 # Text at namespace scope, its offset, and its namespace, which is None inside an unnamed one.
@@ -35,7 +34,6 @@ class Outline:
     prototypes: list[bytes] = field(default_factory=list)
     classes: set[bytes] = field(default_factory=set)
     class_bodies: dict[bytes, bytes] = field(default_factory=dict)
-    device_functions: list[tuple[bytes, bytes]] = field(default_factory=list)  # specifiers, body
     spaces_before_parentheses: bool = False
     statements: list[Placed] = field(default_factory=list)  # the runs of text between blocks
     blocks: list[tuple[Placed, bytes, bytes]] = field(default_factory=list)  # head, function's name, body
@@ -119,9 +117,7 @@ def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, 
     if name in _ENTRY_POINTS:
         found.has_main |= not (in_namespace or hidden)
         return name
-    on_device = _ON_DEVICE.search(specifiers)
-    if on_device or b"__global__" in specifiers:
-        found.device_functions.append((specifiers, body))
+    on_device = ON_DEVICE.search(specifiers)
     if name.startswith(b"::"):
         template = _CLASS_TEMPLATE.search(specifiers[-200:])
         name = template[1] + name if template else name[2:]

@@ -11,15 +11,14 @@ from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
 from hipgen.base.parallel import each_file
 from hipgen.base.watch import Signature, Watch
-from hipgen.catalog.knowledge import watched_words
 from hipgen.catalog.names.table import TORCH, USER, NameTable
-from hipgen.port import Translator
-from hipgen.port.ptx import ASM_WORDS
-from hipgen.scan.facts import Facts, Vocabulary, extract
+from hipgen.port.context import Destination
+from hipgen.port.translator import Translator
+from hipgen.scan.facts import Facts, TellingWords, extract
 from hipgen.scan.naming import HEADER_EXTENSIONS
 
 _API_PREFIXES = ("cu", "CU", "nv", "NV", "nccl", "__nv")
-_vocabularies: dict[str, Vocabulary] = {}
+_telling_words: dict[object, TellingWords] = {}
 
 
 def why_not_text(source: bytes) -> tuple[str, str] | None:
@@ -37,9 +36,10 @@ def refuse_if_too_large(path: str, size: int) -> None:
         raise InputError(message, code="too-large", remedy="split it, or add it to 'exclude'", path=path)
 
 
-def vocabulary_of(table: NameTable) -> Vocabulary:
-    if table.fingerprint not in _vocabularies:
-        _vocabularies[table.fingerprint] = Vocabulary(
+def telling_words(table: NameTable, destination: Destination) -> TellingWords:
+    key = table.fingerprint, destination
+    if key not in _telling_words:
+        _telling_words[key] = TellingWords(
             # Short names such as `cub` are everyday words, and a user's mapping may be about anything.
             # Tags such as `CUstream_st` are declared by headers that want to do without CUDA.
             cuda=frozenset(
@@ -51,17 +51,16 @@ def vocabulary_of(table: NameTable) -> Vocabulary:
                 and not name.endswith("_st")
             ),
             hip=frozenset(name.encode() for name in table.hip_names - table.names.keys() if len(name) > 6),
-            translator=Translator(table),
-            reported=watched_words() | ASM_WORDS,
+            translator=Translator(table, destination),
         )
-    return _vocabularies[table.fingerprint]
+    return _telling_words[key]
 
 
 class Reader:
-    def __init__(self, watch: Watch, table: NameTable, cache_file: str) -> None:
-        self.watch, self.key, self._cache_file = watch, table.fingerprint, cache_file
+    def __init__(self, watch: Watch, table: NameTable, destination: Destination, cache_file: str) -> None:
+        self.watch, self.key, self._cache_file = watch, (table.fingerprint, tuple(destination)), cache_file
         self.diagnostics: list[Diagnostic] = []
-        self._vocabulary = vocabulary_of(table)
+        self._vocabulary = telling_words(table, destination)
         # Facts stay packed as a worker sent them, so that storing them costs nothing more.
         self._stored: dict[str, tuple[Signature, bytes]] = cache.load(cache_file, self.key) or {}
         self._current: dict[str, tuple[Signature, bytes]] = {}

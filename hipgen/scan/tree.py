@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from hipgen.base.graph import Graph
+from hipgen.port.ownership import visible_names
 from hipgen.scan.branches import ALWAYS, MAYBE
 from hipgen.scan.facts import ARGUMENT, Facts, Include
 from hipgen.scan.includes import Resolver
@@ -33,6 +34,7 @@ class Tree:
     facts: Mapping[str, Facts]
     edges: Mapping[str, Sequence[Edge]]
     ambiguous: Mapping[str, frozenset[str]]
+    rocm_switches: frozenset[str] = frozenset()
 
     @cached_property
     def includes(self) -> Graph:
@@ -53,12 +55,6 @@ class Tree:
         return {path: [edge for edge in edges if not edge.path] for path, edges in self.edges.items()}
 
     @cached_property
-    def with_test_cases(self) -> frozenset[str]:
-        """The files that have test cases, and those that include one that has."""
-        holders = {path: [True] for path, facts in self.facts.items() if facts.has_test_cases}
-        return frozenset(path for path, found in self.certain_includes.gather(holders).items() if found)
-
-    @cached_property
     def own_names(self) -> Mapping[str, frozenset[str]]:
         """For each file, the CUDA names that mean something of the project's own there."""
         defined = {name for facts in self.facts.values() for name in facts.own_defined}
@@ -67,22 +63,25 @@ class Tree:
             for path, facts in self.facts.items()
             if facts.own_defined or facts.own_declared
         }
-        own = self.certain_includes.gather(labels)
-        # A fragment also sees what all of its includers have defined before including it.
-        inherited: dict[str, frozenset[str]] = {}
-        for component in reversed(self.includes.components() if labels else []):
-            for path in component:
-                if inherited.get(path):
-                    own[path] |= inherited[path]
-                if not own[path]:
-                    inherited.update(dict.fromkeys(self.includes.edges[path], own[path]))
-                    continue
-                for included in self.includes.edges[path]:
-                    inherited[included] = inherited.get(included, own[path]) & own[path]
-        return own
+        certain, switches = self.certain_includes, {ALWAYS, *self.rocm_switches}
+        if self.rocm_switches:  # a project's own port for HIP is included behind such a switch
+            edges = self.edges.items()
+            certain = Graph(
+                {
+                    path: [each.path for each in own if each.path and each.guard in switches]
+                    for path, own in edges
+                }
+            )
+        return visible_names(labels, certain, self.includes)
 
 
-def read_tree(paths: Sequence[str], reader: Reader, resolver: Resolver, defines: Sequence[str]) -> Tree:
+def read_tree(
+    paths: Sequence[str],
+    reader: Reader,
+    resolver: Resolver,
+    defines: Sequence[str],
+    rocm_switches: frozenset[str],
+) -> Tree:
     """Read these files and everything that they include, whatever its extension."""
     facts: dict[str, Facts] = {}
     edges: dict[str, list[Edge]] = {}
@@ -106,7 +105,7 @@ def read_tree(paths: Sequence[str], reader: Reader, resolver: Resolver, defines:
     not_text = tried - facts.keys()
     if not_text:
         edges = {path: [edge for edge in found if edge.path not in not_text] for path, found in edges.items()}
-    return Tree(facts, edges, resolver.ambiguous)
+    return Tree(facts, edges, resolver.ambiguous, rocm_switches)
 
 
 def _edges(path: str, facts: Facts, path_macros: Mapping[str, set[str]], resolver: Resolver) -> list[Edge]:
@@ -114,6 +113,8 @@ def _edges(path: str, facts: Facts, path_macros: Mapping[str, set[str]], resolve
     includes = facts.includes
     if facts.computed_includes:
         includes += tuple(_computed_includes(facts, path_macros, resolver))
+    # A header of the tree that is only asked for must be in the mirror too, or the answer would differ.
+    includes += tuple(probe for probe in facts.probes if resolver.resolve(folder, *probe[:2]))
     return [
         Edge(spelling, line, guard, *resolver.resolve(folder, spelling, angled) or _OUTSIDE)
         for spelling, angled, line, guard in includes

@@ -8,7 +8,10 @@ from support import IN_ROCM_ROOT, run
 
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.names import load_table
-from hipgen.port import ROCM_DEFINES, Translator, prelude
+from hipgen.compile.recipe import Recipe
+from hipgen.port.context import Context
+from hipgen.port.preludes import prelude
+from hipgen.port.translator import Translator
 
 HIP_LANGUAGE = ("hipcc", "-x", "hip", "--offload-arch=gfx90a", "-std=c++14", "-O1")
 COMMANDS = {"hip": HIP_LANGUAGE, "c++": ("g++", "-x", "c++", "-std=c++14"), "c": ("gcc", "-x", "c")}
@@ -22,8 +25,10 @@ def translator():
 @pytest.fixture
 def hipify(translator):
     def translate(text, **options):
-        result = translator.translate(text.encode(), **options).text
-        assert translator.translate(result, **options).text == result, "a second translation changed it"
+        result = translator.translate(text.encode(), Context(**options)).text
+        assert translator.translate(result, Context(**options)).text == result, (
+            "a second translation changed it"
+        )
         return result.decode()
 
     return translate
@@ -49,7 +54,7 @@ def compile_translated(translator, rocm, tmp_path):
         translation = translator.translate(source)
         (tmp_path / "unit").write_bytes(translation.text)
         (tmp_path / "prelude.h").write_text(prelude(translation.topics, device=language == "hip"))
-        defines = [f"-D{define}" for define in (*ROCM_DEFINES, "__HIP_PLATFORM_AMD__")]
+        defines = [f"-D{define}" for define in (*Recipe().defines, "__HIP_PLATFORM_AMD__")]
         command = [*COMMANDS[language], *defines, "-Icompat", "-include", "prelude.h"]
         environment = {"HIP_PLATFORM": "amd"}
         return run(*command, "unit", *flags, cwd=tmp_path, prefix=rocm, env=environment, status=status)

@@ -19,8 +19,8 @@ import pytest
             "if (s == HIPGEN_NEVER(0)) return CUFFT_LICENSE_ERROR;",
         ),
         (
-            "CUdeviceptr a = 0, b; f(a + 4, s.b += n, c + 1, a++);",
-            "hipDeviceptr_t a = 0, b; f(a + HIPGEN_BYTES + 4, s.b += HIPGEN_BYTES + n, c + 1, a++);",
+            "CUdeviceptr a = 0, b; f(a + 4, b += n, c + 1, a++);",
+            "hipDeviceptr_t a = 0, b; f(a + HIPGEN_BYTES + 4, b += HIPGEN_BYTES + n, c + 1, a++);",
         ),
         (
             "__device__ float atomicMin(float* p, float v) { return atomicMin(q, 1); }",
@@ -98,7 +98,7 @@ def test_rewritten(hipify, source, expected):
     ],
 )
 def test_vector_operators_are_noticed(translator, source, needed):
-    assert ("vector_operators" in translator.translate(source.encode()).topics) == needed
+    assert ("math/vector_operators" in translator.translate(source.encode()).topics) == needed
 
 
 @pytest.mark.parametrize(

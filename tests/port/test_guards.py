@@ -4,7 +4,6 @@ import pytest
 from support import run
 
 from hipgen.base.resources import TEMPLATES
-from hipgen.port.conditions import UNDEFINED, evaluate
 
 PTX = 'asm("mma.sync;");'
 PURE_PTX = 'asm("shr.u32 %0, %1, %2;" : "=r"(r) : "r"(x), "r"(n));'
@@ -44,10 +43,12 @@ def taken(hipify, tmp_path):
         ("#if __CUDA_ARCH__ >= 700|wmma::sync();|#else|old|#endif", "old"),
         (f"#if __CUDA_ARCH__ >= 700|#if FAST|{PTX}|#endif|#else|old|#endif", "old"),
         (f"#if __CUDA_ARCH__ >= 700|#ifndef __HIP__|{PTX}|#endif|new|#else|old|#endif", "new"),
-        ("#if CUDART_VERSION >= 12030|cudaGraphConditionalHandle h;|#endif|rest", "rest"),
+        ("#if __CUDA_ARCH__ >= 700|#include <mma.h>|#endif|rest", "rest"),
+        (f"#if __CUDA_ARCH__ >= 700|__device__ void helper() {{ {PTX} }}|#endif|rest", "rest"),
         (f"#ifdef __NVCC__|{PTX}|#else|plain|#endif", "plain"),
         (f"#ifdef __CUDA_ARCH__|{PURE_PTX}|#else|r = x >> n;|#endif", "r = x >> n;"),
         # No branch that would silently do less.
+        ("#if CUDART_VERSION >= 12030|cudaGraphConditionalHandle h;|#endif", "cudaGraphConditionalHandle h;"),
         (f"#if __CUDA_ARCH__ >= 700|{PTX}|#endif", PTX),
         (f"#if __CUDA_ARCH__ >= 700|{PTX}|#else|(void)x; return 0;|#endif", PTX),
         (f"#if __CUDA_ARCH__ >= 700|{PTX}|#else|assert(false);|#endif", PTX),
@@ -66,21 +67,3 @@ def test_on_the_host(taken):
     assert taken(source, HIP_HOST) == "host pass"
     assert taken(source, []) == "host compiler"
     assert taken("#ifdef CUDART_VERSION|included|#else|not included|#endif", []) == "not included"
-
-
-@pytest.mark.parametrize(
-    ("expression", "expected"),
-    [
-        ("ONE + 2 * 3 == 7 && !defined(NONE) && defined ONE", True),
-        ("NONE >= 0x10u", False),
-        ("UNKNOWN || ONE", True),
-        ("F(a, (b)) && NONE", False),
-        ("UNKNOWN && ONE", None),
-        ("ONE / 0", None),
-        ("(ONE", None),
-        ("ONE ? 1 : 0", None),
-        ("(" * 5000, None),
-    ],
-)
-def test_conditions(expression, expected):
-    assert evaluate(expression.encode(), {b"ONE": 1, b"NONE": UNDEFINED}.get) is expected

@@ -8,7 +8,8 @@ from support import IN_ROCM_ROOT, run
 
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.rules import load_rules
-from hipgen.port import guards, prelude
+from hipgen.port import vendors
+from hipgen.port.preludes import prelude
 
 PROGRAMS = Path(__file__).parent / "programs"
 HEADERS = TEMPLATES / "compat" / "hipgen"
@@ -148,5 +149,5 @@ def test_every_topic_has_its_header():
 
 def test_the_header_and_the_translator_agree_on_the_versions():
     header = (HEADERS / "version.h").read_text()
-    assert f"#define HIPGEN_CUDA_ARCH {guards.ARCHITECTURE}\n" in header
-    assert f"#define HIPGEN_CUDA_VERSION {guards.VERSION}\n" in header
+    assert f"#define HIPGEN_CUDA_ARCH {vendors.ARCHITECTURE}\n" in header
+    assert f"#define HIPGEN_CUDA_VERSION {vendors.VERSION}\n" in header

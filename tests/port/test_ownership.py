@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from hipgen.cxx import lexer
-from hipgen.port.ownership import own_names
+from hipgen.cxx.source import Source
 
 TWINS = {
     "warpSize": "hipgen_warp_size",
@@ -22,8 +21,7 @@ def both(marked):
 
 
 def names(translator, text):
-    code = lexer.mask(text.encode())
-    return own_names(code, lexer.words(code) & translator.known_names)
+    return translator.own_names(Source(text.encode()))
 
 
 @pytest.mark.parametrize(

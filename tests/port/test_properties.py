@@ -7,7 +7,7 @@ import time
 import pytest
 
 from hipgen.cxx import lexer
-from hipgen.port.ownership import own_names
+from hipgen.cxx.source import Source
 
 TWINS = {b"cudaMalloc": b"hipMalloc", b"cudaStream_t": b"hipStream_t", b"CUDA_SUCCESS": b"hipSuccess"}
 LINE_ENDS = [b"\n", b"\r\n", b"\r"]
@@ -62,7 +62,9 @@ def test_only_the_toolkits_tokens_change(translator, seed):
 def test_any_text_keeps_its_lines_comments_and_literals(translator, seed):
     for number in range(1000):
         source = soup(1000 * seed + number)
-        text = translator.translate(source).text
+        translation = translator.translate(source)
+        text = translation.text
+        assert all(finding.place.line > 0 for finding in translation.findings)
         assert re.findall(rb"\r|\n", text) == re.findall(rb"\r|\n", source), source
         # A quote directly after a name is no C++, and may or may not be taken for a digit separator.
         if not re.search(rb"include|\w'", source.replace(b"1'000'000", b"")):
@@ -91,9 +93,8 @@ def test_random_bytes_pass_through(translator):
 
 def cpu_time(translator, source):
     start = time.process_time()
-    code = lexer.mask(source)
-    own_names(code, lexer.words(code) & translator.known_names)
-    translator.translate(source)
+    translator.own_names(Source(source))
+    assert translator.translate(source).findings is not None
     return time.process_time() - start
 
 

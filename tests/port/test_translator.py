@@ -3,7 +3,9 @@
 import pytest
 
 from hipgen.catalog.names import load_table
-from hipgen.port import Translator, prelude
+from hipgen.port.context import Destination
+from hipgen.port.preludes import prelude
+from hipgen.port.translator import Translator
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,10 @@ def test_a_users_mappings_come_before_the_layer(tmp_path):
         headers={"cuda_bf16.h": "my_bf16.h"},
     )
     translation = Translator(table).translate(b"#include <cuda_bf16.h>\n__shfl_sync(lib::\ncuda::x);")
-    assert translation == (b"#include <my_bf16.h>\nmy_shuffle(rocm_lib\n::x);", frozenset())
+    assert (translation.text, translation.topics) == (
+        b"#include <my_bf16.h>\nmy_shuffle(rocm_lib\n::x);",
+        frozenset(),
+    )
 
 
 def test_only_what_is_used_is_included(translator):
@@ -89,7 +94,9 @@ def test_only_what_is_used_is_included(translator):
 
 
 def test_native_warps_are_set_before_any_header(tmp_path):
-    topics = Translator(load_table(tmp_path), native_warps=True).translate(b"x = warpSize;").topics
+    topics = (
+        Translator(load_table(tmp_path), Destination(native_warps=True)).translate(b"x = warpSize;").topics
+    )
     text = prelude(topics, device=True)
     assert text.index("#define HIPGEN_NATIVE_WARPS") < text.index("#include")
 
@@ -112,9 +119,5 @@ def test_pasted_names_are_defined_in_the_prelude(translator):
     ],
 )
 def test_a_prefix_may_be_pasted_by_another_macro(translator, source, topics):
-    assert translator.translate(source) == (source, topics)
-
-
-def test_supplies(translator):
-    assert all(map(translator.supplies, ["__trap", "CUDART_VERSION", "<cuda_bf16.h>"]))
-    assert not any(map(translator.supplies, ["cudaMalloc", "__isConstant", "<mma.h>"]))
+    translation = translator.translate(source)
+    assert (translation.text, translation.topics) == (source, topics)

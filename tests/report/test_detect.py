@@ -68,7 +68,7 @@ SINGLE_FILES = {
           cooperative_groups::this_cluster().sync();  // error clusters
         }""",
     "no twin": """
-        #include <nvml.h>  // error no-twin-header
+        #include <npp.h>  // error no-twin-header
         void f() { cublasXtCreate(nullptr); }  // error no-twin
         __global__ void k(float* x) { *x = __barrier_sync(*x, 1); }  // error no-twin""",
     "members": """
@@ -169,8 +169,8 @@ def test_names_of_one_line_share_a_finding_with_a_remedy_of_their_kind(tmp_path)
 
 def test_a_mapping_of_the_users_is_a_twin(tmp_path):
     settings = '[rocm.mappings]\ncublasXtCreate = "mine"\n__barrier_sync = "mine"\n'
-    settings += '[rocm.header_mappings]\n"nvml.h" = "mine.h"\n'
-    expect(tmp_path, "#include <nvml.h>\n" + kernel("cublasXtCreate(__barrier_sync(x, x));"), settings)
+    settings += '[rocm.header_mappings]\n"npp.h" = "mine.h"\n'
+    expect(tmp_path, "#include <npp.h>\n" + kernel("cublasXtCreate(__barrier_sync(x, x));"), settings)
 
 
 def test_a_header_of_the_tree_is_not_the_toolkits(tmp_path):

@@ -7,6 +7,7 @@ from support import hipgen, make_tree
 from trees import KERNEL, MAIN, load
 
 from hipgen.base import write
+from hipgen.mirror.translations import Translations
 from hipgen.report.costs import costs, folder_tree
 from hipgen.report.formats.as_text import exclusions
 from hipgen.report.make import make_report
@@ -99,7 +100,7 @@ def test_an_exclusion_applies_below_its_version(tmp_path, below, errors):
     ("library", "program"), [(BLOCKED, "blocked"), ('void f() { cuModuleLoad(0, "a.ptx"); }', "ready")]
 )
 def test_a_library_that_does_not_build_blocks_what_links_it(tmp_path, library, program):
-    made = report(tmp_path, {"lib/op.cu": library, "tool/main.cu": KERNEL + MAIN})
+    made = report(tmp_path, {"lib/op.cu": library + "\nREGISTER(op);", "tool/main.cu": KERNEL + MAIN})
     assert statuses(made) == {"demo_hip": "blocked", "demo.tool.main_hip": program}
 
 
@@ -118,10 +119,10 @@ def test_costs_and_folders(tmp_path):
 
 def test_totals(tmp_path):
     files = {"a/main.cu": BLOCKED + MAIN, "b/main.cu": KERNEL + MAIN}
-    assert totals(load(tmp_path / "gpu", files)).line == (
+    assert totals(Translations(load(tmp_path / "gpu", files))).line == (
         "1 error; 1 of 2 ROCm targets without a known blocker: see hipgen report"
     )
-    assert totals(load(tmp_path / "cpu", {"main.cc": MAIN})).line == ""
+    assert totals(Translations(load(tmp_path / "cpu", {"main.cc": MAIN}))).line == ""
 
 
 def test_the_cache_answers_and_is_never_stale(tmp_path):

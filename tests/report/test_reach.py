@@ -47,7 +47,10 @@ def test_conditions(tmp_path, condition, mark):
 
 
 def test_a_guard_that_translation_steers_past_the_blocker(tmp_path):
-    expect(tmp_path, kernel(f"\n#if __CUDA_ARCH__ >= 700\n{PTX}\n#else\nx = exp2f(x);\n#endif\n"))
+    expect(
+        tmp_path,
+        kernel(f"\n#if __CUDA_ARCH__ >= 700 // warning older-branch\n{PTX}\n#else\nx = exp2f(x);\n#endif\n"),
+    )
 
 
 def test_the_host_compiler_does_not_see_device_branches(tmp_path):
@@ -81,7 +84,7 @@ def test_macros_of_headers_and_of_includers(tmp_path):
 def test_a_header_that_is_not_in_the_tree_may_define_macros(tmp_path):
     text = "#include <boost/any.hpp>\n" + under("BOOST_VERSION", WARNING) + under("MINE", "")
     expect(tmp_path / "a", text)
-    expect(tmp_path / "b", '#include "generated/config.h"\n' + under("MINE", WARNING))
+    expect(tmp_path / "b", '#include "generated/config.h" // error missing-header\n' + under("MINE", WARNING))
 
 
 def test_a_macro_counts_where_it_is_expanded(tmp_path):

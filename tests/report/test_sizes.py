@@ -2,7 +2,8 @@ import pytest
 from findings import expect
 from trees import MAIN
 
-from hipgen.report.expressions import UNDEFINED, Macro, evaluate
+from hipgen.cxx.expressions import evaluate
+from hipgen.cxx.macros import UNDEFINED, Macro
 
 OVER, LAUNCH = "// error shared-memory", "// warning shared-memory"
 SHARED_MEMORY = {

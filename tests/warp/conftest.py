@@ -7,7 +7,9 @@ import pytest
 
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.names import load_table
-from hipgen.port import Translator, prelude
+from hipgen.port.context import Destination
+from hipgen.port.preludes import prelude
+from hipgen.port.translator import Translator
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +19,7 @@ def translated(tmp_path_factory):
     def translate(extra=None, *, native_warps=False):
         folder = tmp_path_factory.mktemp("mirror")
         shutil.copytree(TEMPLATES / "compat" / "hipgen", folder / "hipgen")
-        translator = Translator(load_table(folder), native_warps=native_warps)
+        translator = Translator(load_table(folder), Destination(native_warps=native_warps))
         for path in (Path(__file__).parent / "calls").iterdir():
             (folder / path.name).write_bytes(translator.translate(path.read_bytes()).text)
         topics = set()

@@ -14,6 +14,7 @@ from hipgen.base.phrases import count
 from hipgen.compile import Recipe
 from hipgen.mirror import Mirror, Request
 from hipgen.mirror.destination import refuse_inside_output, refuse_unless_free
+from hipgen.mirror.translations import Translations
 from hipgen.pipeline.project import load, root_around
 from hipgen.scan.reader import why_not_text
 
@@ -42,9 +43,9 @@ def _file(given: Path, output: Path | None, force: bool) -> None:
     fault = why_not_text(source)
     if fault:
         raise InputError(fault[0], code="not-text", remedy=fault[1], path=str(given))
-    mirror = Mirror(project, Request({}, {}))
+    mirror = Mirror(Translations(project), Request({}, {}))
     if output is None:
-        sys.stdout.buffer.write(mirror.translate(path, source)[0])
+        sys.stdout.buffer.write(mirror.translations.translate(path, source)[0])
         return
     output = output / file.name if output.is_dir() else output
     refuse_inside_output(root, output.parent.resolve(), "give -o another place")
@@ -63,7 +64,7 @@ def _tree(root: Path, output: Path, force: bool) -> None:
     files = project.scan.files.values()
     units = {file.path: file.device for file in files if file.role != "header"}
     headers = tuple(file.path for file in files if file.role == "header")
-    mirror = Mirror(project, Request(units, {"all": headers}))
+    mirror = Mirror(Translations(project), Request(units, {"all": headers}))
     translated = mirror.files()
     # A tree that is translated already no longer shows which headers it needs, but it has them.
     translated |= {

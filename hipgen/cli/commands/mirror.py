@@ -11,6 +11,7 @@ from hipgen.base import layout, write
 from hipgen.base.errors import InputError
 from hipgen.base.watch import ABSENT
 from hipgen.mirror import Mirror, Request
+from hipgen.mirror.translations import Translations
 from hipgen.mirror.update import origin_from, update
 from hipgen.pipeline.project import load
 from hipgen.plan.project import Project
@@ -25,7 +26,9 @@ def run(arguments: Namespace) -> int:
         project = load(root, cache_folder=cache_folder)
         request = _read_request(support / "request.txt", project)
         updated = update(
-            Mirror(project, request, origin_from(arguments.build_folder, root)), output, with_support=True
+            Mirror(Translations(project), request, origin_from(arguments.build_folder, root)),
+            output,
+            with_support=True,
         )
         write.store(project.scan.caches())
         write.replace(str(support / "translated.d"), _depfile(support / "translated", project))

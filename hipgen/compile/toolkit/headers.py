@@ -15,7 +15,7 @@ from hipgen.catalog.compat_headers import INCLUDE_FOLDER
 from hipgen.catalog.libraries import Catalog, built_in_libraries
 from hipgen.catalog.names import NameTable
 from hipgen.catalog.rules import load_rules
-from hipgen.catalog.vocabulary import header_rule, vocabulary
+from hipgen.catalog.vocabulary import Vocabulary, header_rule
 from hipgen.compile.recipe import Recipe
 from hipgen.compile.toolkit import CUDA_RELEASE, Toolkit
 
@@ -69,7 +69,7 @@ def _definition(define: str) -> str:
 
 
 def _names_by_library(table: NameTable) -> dict[str, list[str]]:
-    words = vocabulary(table)
+    words = Vocabulary.of(table)
     topics, macros = defaultdict(set), defaultdict(list)
     for name, entry in sorted(table.names.items()):
         word = name.encode()

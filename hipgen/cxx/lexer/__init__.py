@@ -120,6 +120,6 @@ def block_end(code: bytes, start: int) -> int:
     return passes.block_end(code, start)
 
 
-def header_name(source: bytes, directive: Directive) -> re.Match[bytes] | None:
-    """The `<name>` or `"name"` of an include directive; None when a macro gives it."""
-    return _HEADER_NAME.match(source, directive.end - len(directive.rest.lstrip()))
+def header_name(source: bytes, offset: int) -> re.Match[bytes] | None:
+    """The `<name>` or `"name"` that starts here; None where a macro gives it."""
+    return _HEADER_NAME.match(source, offset)

@@ -106,7 +106,7 @@ class _Splitter:
 
 
 def split(code: bytes) -> tuple[list[bytes], bytes, int]:
-    """The tokens, the four columns of `lexer.Tokens` packed as integers, and the first token of a directive."""
+    """The fields of `lexer.Tokens`, with its four columns of integers packed into one."""
     splitter, position = _Splitter(code), 0
     lines = [line.span() for line in _DIRECTIVE_LINE.finditer(code)]
     chains: list[tuple[int, int]] = []  # for each open #if: the open bracket, and the number of tokens

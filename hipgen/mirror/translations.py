@@ -1,0 +1,156 @@
+"""Gives each file of a project the context that its translation needs, and translates it."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+
+from hipgen.base.graph import Graph
+from hipgen.cxx.source import Source
+from hipgen.plan.model import Target
+from hipgen.plan.project import Project
+from hipgen.port.context import Context, Threshold, may_bring_cuda_h
+from hipgen.port.older_branches import Guard, decide, in_question
+from hipgen.port.translator import Translation, Translator
+from hipgen.scan import naming
+from hipgen.scan.includes import is_system_header
+
+Topics = tuple[str, ...]
+Lowered = Mapping[str, frozenset[Threshold]]
+
+
+class Translations:
+    """The report and the mirror share one, so that a file is translated once for both."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._contexts: dict[str, Context] = {}
+        self._kept: dict[str, tuple[bytes, Topics]] = {}
+
+    @cached_property
+    def translator(self) -> Translator:
+        return Translator(self.project.scan.table, self.project.scan.destination)
+
+    def context(self, path: str) -> Context:
+        if path not in self._contexts:
+            scan = self.project.scan
+            file = scan.files.get(path)
+            kind = file.kind if file else (naming.kind_by_name(naming.parse(path)) or ("cpu",))[0]
+            self._contexts[path] = Context(
+                is_hip=kind == "hip",
+                own_names=scan.tree.own_names[path],
+                own_headers=frozenset([edge.spelling for edge in scan.tree.edges[path] if edge.path]),
+                sees_cuda_h=not scan.tree.facts[path].names_cuda_version or path in self._beside_cuda_h,
+                lowered=self.lowered[path] if path in self.undecided else frozenset(),
+            )
+        return self._contexts[path]
+
+    def translate(self, path: str, source: bytes) -> tuple[bytes, Topics]:
+        """The text, line for line, and the compatibility headers that it needs."""
+        if path in self._kept:
+            return self._kept.pop(path)
+        translation = self.translator.translate(source, self.context(path))
+        return translation.text, tuple(sorted(translation.topics))
+
+    def examine(self, path: str, source: Source, translator: Translator) -> Translation:
+        """For the report, whose translator may aim at other GPUs. The text is kept for `translate`."""
+        translation = translator.translate(source, self.context(path))
+        self._kept[path] = translation.text, tuple(sorted(translation.topics))
+        return translation
+
+    def with_translated_defines(self, target: Target) -> Target:
+        """A macro's value becomes a part of the source, so ROCm must get it translated too."""
+        if target.backend != "rocm":
+            return target
+
+        def translated(words: tuple[str, ...], prefix: str = "") -> tuple[str, ...]:
+            return tuple(
+                self._translate_define(word)[0] if word.startswith(prefix) else word for word in words
+            )
+
+        return dataclasses.replace(
+            target,
+            defines=translated(target.defines),
+            device_flags=translated(target.device_flags, "-D"),
+            host_flags=translated(target.host_flags, "-D"),
+            interface=target.interface
+            and target.interface._replace(defines=translated(target.interface.defines)),
+        )
+
+    def _translate_define(self, define: str) -> tuple[str, frozenset[str]]:
+        """Most values are numbers, for which no translator needs to be made."""
+        has_words = any(map(str.isalpha, define.partition("=")[2]))
+        return self.translator.translate_define(define) if has_words else (define, frozenset())
+
+    @cached_property
+    def topics_of_defines(self) -> frozenset[str]:
+        """What the values of the settings' macros need, in whichever source they are expanded."""
+        words = {
+            word
+            for target in self.project.plan.on("rocm")
+            for word in (*target.defines, *target.device_flags, *target.host_flags)
+        }
+        defines = (word for word in words if word.startswith("-D") or not word.startswith("-"))
+        return frozenset().union(*(self._translate_define(define)[1] for define in defines))
+
+    @cached_property
+    def _beside_cuda_h(self) -> set[str]:
+        """The files of the units that may include <cuda.h>, and those that no source of the tree includes."""
+        scan = self.project.scan
+        bringers = {
+            path: [True]
+            for path, edges in scan.tree.outside_includes.items()
+            if any(not is_system_header(each.spelling) and may_bring_cuda_h(each.spelling) for each in edges)
+        }
+        graph = scan.tree.includes
+        bringing = graph.gather(bringers)
+        sources = {path for path, file in scan.files.items() if file.role != "header"}
+        return graph.reach(path for path in sources if bringing[path]) | (
+            graph.edges.keys() - graph.reach(sources)
+        )
+
+    @cached_property
+    def undecided(self) -> Mapping[str, list[Guard]]:
+        """The files whose `#if` lines may take an older branch, which depends on the plan's targets."""
+        facts = self.project.scan.tree.facts
+        guards = {
+            path: [Guard._make(each) for each in found.guards]
+            for path, found in facts.items()
+            if found.guards
+        }
+        wished = in_question([guard for found in guards.values() for guard in found])
+        return {
+            path: found
+            for path, found in guards.items()
+            if any(wished.intersection(each.thresholds) for each in found)
+        }
+
+    @cached_property
+    def lowered(self) -> Lowered:
+        """The files of one target decide together, and so do those of targets that share such a file."""
+        if not self.undecided:
+            return {}
+        reached = self.project.scan.tree.includes.gather({path: [path] for path in self.undecided})
+        joined: dict[str, list[str]] = defaultdict(list, {path: [] for path in self.undecided})
+
+        def join(one: str, other: str) -> None:
+            joined[one].append(other)
+            joined[other].append(one)
+
+        targets = self.project.plan.on("rocm")
+        held = {
+            target.name: set().union(*{reached[each.path] for each in target.sources}) for target in targets
+        }
+        for target in targets:
+            for path in held[target.name]:
+                join(f"/{target.name}", path)
+            for library in target.depends:
+                if held.get(library):
+                    join(f"/{target.name}", f"/{library}")
+        found: dict[str, frozenset[Threshold]] = {}
+        for component in Graph(joined).components():
+            paths = [path for path in component if path in self.undecided]
+            found |= dict.fromkeys(paths, decide(guard for path in paths for guard in self.undecided[path]))
+        return found

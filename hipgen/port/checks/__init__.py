@@ -1,0 +1,1 @@
+"""The checks. Each module here is found by itself, and registers its functions with `@check`."""

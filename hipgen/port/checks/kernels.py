@@ -1,0 +1,48 @@
+"""What kernels do that AMD's cannot: launch other kernels, call the runtime, or use textures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hipgen.catalog.knowledge import listed, words_of
+from hipgen.cxx.scopes import scopes
+from hipgen.port.device_runtime import device_runtime_uses
+from hipgen.port.file import File
+from hipgen.port.registry import check
+from hipgen.port.results import Site
+
+_BOUNDS = (b"__launch_bounds__", b"__maxnreg__")
+
+
+@check([b"__global__", b"__device__"], on_hip=True)
+def dynamic_parallelism(file: File) -> Iterator[Site]:
+    blocks = scopes(file.source)
+    for index, called in device_runtime_uses(file.source, file.words, file.vocabulary):
+        function = blocks.function_around(index)
+        if function and blocks.runs_on_device_only(index) and called not in file.vocabulary.without_twin:
+            name = blocks.function_name(function).decode(errors="replace") or "device code"
+            action = f"calls {called.decode()}" if called else "launches a kernel"
+            message = f"{name} {action} on the GPU, and ROCm has no dynamic parallelism"
+            yield file.site(index, "dynamic-parallelism", "error", message, device_only=True)
+
+
+@check(_BOUNDS)
+def launch_bounds(file: File) -> Iterator[Site]:
+    for index in file.find(_BOUNDS):
+        if file.tokens[index] == b"__maxnreg__":
+            message = "__maxnreg__ is dropped: AMD's compiler chooses the registers"
+        elif len(file.source.inside(index + 1)) > 1:
+            message = "blocks per multiprocessor are converted to HIP's waves per SIMD unit, by estimate"
+        else:
+            continue
+        yield file.site(index, "launch-bounds", "note", message, device_only=True)
+
+
+@check(lambda _: words_of("texture_functions"), on_hip=True)
+def textures(file: File) -> Iterator[Site]:
+    lacking = [gpu for gpu in file.destination.gpus if gpu in listed("targets_without_textures")]
+    for index in file.find(words_of("texture_functions")) if lacking else ():
+        if file.tokens[index + 1] in (b"(", b"<"):
+            name = file.tokens[index].decode()
+            message = f"{name} needs texture hardware, which {lacking[0]} does not have"
+            yield file.site(index, "textures", "error", message, subject=name, device_only=True)

@@ -1,0 +1,120 @@
+"""Names and headers that ROCm does not have, and the project's own stand-ins for them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Set
+from functools import cache
+
+from hipgen.catalog.knowledge import listed, missing_names, words_of
+from hipgen.catalog.rules import load_rules
+from hipgen.catalog.vocabulary import Vocabulary
+from hipgen.cxx.includes import includes
+from hipgen.cxx.source import Source
+from hipgen.port import ownership
+from hipgen.port.context import release
+from hipgen.port.definitions import definitions
+from hipgen.port.file import File
+from hipgen.port.passes.names import names_a_toolkit_header
+from hipgen.port.registry import check
+from hipgen.port.results import Observation, Place, Site, StandIn
+
+# Thrust and CUB bring libcu++ along, so its names need no include of their own.
+_BRINGS_LIBCUDACXX = (b"cuda/", b"cub/", b"thrust/")
+_OF_LIBCUDACXX = frozenset(b"atomic atomic_ref barrier make_pipeline pipeline memcpy_async".split())
+
+
+@cache
+def _absent(vocabulary: Vocabulary) -> frozenset[bytes]:
+    on_the_device = missing_names().difference(vocabulary.table.names, load_rules())
+    return vocabulary.without_twin.union(name.encode() for name in on_the_device)
+
+
+def _lacks(file: File, index: int, name: str) -> Site:
+    return file.site(index, "no-twin", "error", f"ROCm has no {name}", subject=name)
+
+
+def left_as_they_are(file: File, names: Set[bytes]) -> list[int]:
+    """Where translation has left these names in the code, and they are not the project's own."""
+    found = [index for index in file.find(names) if not file.is_edited(index)]
+    defined = list(definitions(file.source, found))
+    own = ownership.owned(file.source, found, defined, {name.encode() for name in file.context.own_names})
+    own.update(definition.token for definition in defined)
+    return [index for index in found if index not in own]
+
+
+def stand_ins(file: File, names: Set[bytes]) -> Iterator[StandIn]:
+    for found in definitions(file.source, file.source.find(names)):
+        if found.kind in ("macro", "function", "other"):
+            yield StandIn(Place(file.line(found.token)), found.name.decode())
+
+
+@check(_absent, on_hip=True)
+def names_without_a_twin(file: File) -> Iterator[Observation]:
+    source, tokens = file.source, file.tokens
+    names = file.words & _absent(file.vocabulary)
+    yield from stand_ins(file, names)
+    yield from (
+        _lacks(file, index, tokens[index].decode()) for index in left_as_they_are(file, names - {b"wmma"})
+    )
+    uses = file.find([b"wmma"]) if b"nvcuda" in names and b"rocwmma" not in source.code else []
+    if not any(tokens[index - 1] == b"namespace" for index in uses):
+        for index in uses:
+            if tokens[index + 1] == b"::" and tokens[index + 2] in (b"mma_sync", b"bmma_sync"):
+                yield _lacks(file, index, f"wmma::{tokens[index + 2].decode()}")
+
+
+@check(when=names_a_toolkit_header, on_hip=True)
+def headers_without_a_twin(file: File) -> Iterator[Site]:
+    for include in includes(file.source):
+        spelling, rule = os.fsdecode(include.spelling), file.vocabulary.header(include.spelling)
+        if rule is None or include.is_probe or spelling in file.context.own_headers:
+            continue
+        header, place = f"<{spelling}>", Place(file.source.line(include.start))
+        is_renamed = rule.becomes != spelling and not spelling.startswith(
+            file.vocabulary.table.torch_prefixes
+        )
+        if not rule.becomes:
+            yield Site(place, "no-twin-header", "error", f"ROCm has no {header}", header)
+        elif is_renamed and file.context.is_hip:
+            message = f"{header} is CUDA's, and hand-written HIP is not translated"
+            yield Site(place, "cuda-in-hip", "error", message, header)
+
+
+def _libcudacxx_bringers(source: Source, *_: object) -> list[bytes]:
+    return [each.spelling for each in includes(source) if each.spelling.startswith(_BRINGS_LIBCUDACXX)]
+
+
+@check([b"cuda"], when=_libcudacxx_bringers, on_hip=True)
+def names_of_libcudacxx(file: File) -> Iterator[Site]:
+    tokens = file.tokens
+    rules = [
+        file.vocabulary.header(each)
+        for each in _libcudacxx_bringers(file.source)
+        if each.startswith(b"cuda/")
+    ]
+    if any(rule and rule.becomes for rule in rules):
+        return
+    for index in file.find([b"cuda"]):
+        if tokens[index + 1] == b"::" and tokens[index - 1] != b"::" and not file.is_edited(index):
+            if tokens[index + 2 : index + 4] == [b"std", b"::"]:
+                yield _lacks(file, index, b"".join(tokens[index : index + 5]).decode())
+            elif rules and tokens[index + 2] in _OF_LIBCUDACXX:  # many projects have a namespace `cuda` too
+                yield _lacks(file, index, f"cuda::{tokens[index + 2].decode()}")
+
+
+@check(
+    lambda _: words_of("cub_missing", "cub_since_7"),
+    when=lambda source, _: b"cub" in source.code,
+    on_hip=True,
+)
+def members_of_cub(file: File) -> Iterator[Site]:
+    aimed = file.destination.rocm_version
+    for index in file.find(words_of("cub_missing", "cub_since_7")):
+        if file.tokens[index - 2 : index] == [b"cub", b"::"]:
+            name = file.tokens[index].decode()
+            if name in listed("cub_missing"):
+                yield _lacks(file, index, f"cub::{name}")
+            elif release(aimed) < (7, 0):
+                message = f"ROCm {aimed} has no cub::{name}; 7.2 has"
+                yield file.site(index, "newer-rocm", "error", message, subject=f"cub::{name}")

@@ -1,0 +1,43 @@
+"""Marks the project's device functions that HIP may have too, such as atomicMax for float."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hipgen.catalog.rules import load_list
+from hipgen.cxx.declarations import is_declared
+from hipgen.cxx.scopes import scopes
+from hipgen.port.file import File
+from hipgen.port.registry import rewrite
+from hipgen.port.results import Edit
+
+_FOR_THE_DEVICE = re.compile(rb"__device__|\b_*[A-Z][A-Z_]{2}\w*[^<>]*\Z")  # or a macro that may say so
+_PREFERRED = b"HIPGEN_PREFERRED"
+
+
+@rewrite(lambda _: load_list("own_overloads"))
+def prefer_own_functions(file: File) -> Iterator[Edit]:
+    return _preferred(file, file.find(load_list("own_overloads")), are_templates=False)
+
+
+@rewrite()
+def prefer_own_min_and_max(file: File) -> Iterator[Edit]:
+    """HIP's are templates, and only a template collides with one."""
+    return _preferred(file, file.find([b"min", b"max"]), are_templates=True)
+
+
+def _preferred(file: File, names: list[int], *, are_templates: bool) -> Iterator[Edit]:
+    source = file.source
+    for index in names:
+        if file.tokens[index + 1] != b"(" or source.in_directive(index) or not is_declared(source, index):
+            continue
+        specifiers = source.lead(index)
+        if (
+            (b"template" in specifiers) == are_templates
+            and _PREFERRED not in specifiers
+            and (not are_templates or len(source.inside(index + 1)) == 2)
+            and _FOR_THE_DEVICE.search(b" ".join(specifiers))
+            and scopes(source).around(index).kind == "global"
+        ):
+            yield file.insert_before(index, _PREFERRED + b" ", "language/project_overloads")
