@@ -43,7 +43,7 @@ def test_check_writes_nothing_and_shows_the_difference(tensorlib, capsys):
     assert command(capsys, "check", tensorlib).out == ""
     (tensorlib / "tensorlib/ops/new_op.cu").write_text(KERNEL)
     printed = command(capsys, "check", tensorlib, status=1)
-    assert "+      tensorlib/ops/new_op.cu" in printed.out
+    assert "+./tensorlib/ops/new_op.cu" in printed.out
     assert "cmake/hipgen/Project.cmake: error: it would be updated" in printed.err
 
 
@@ -109,7 +109,7 @@ def test_what_only_the_old_build_knew_is_pointed_out(tmp_path, capsys):
     switch, header = command(capsys, "configure", make_tree(tmp_path, {"x.cu": text})).err.splitlines()
     assert switch.startswith("x.cu: warning: nothing defines USE_CUDA")
     assert header.startswith("x.cu:3: note: neither the tree nor a library that hipgen knows has config.h;")
-    make_tree(tmp_path, {"config.h": "", "hipgen.toml": '[cuda]\ndefines = ["USE_CUDA"]'})
+    make_tree(tmp_path, {"config.h": "", "hipgen.toml": 'defines = ["USE_CUDA"]'})
     assert command(capsys, "configure", tmp_path).err == ""
 
 

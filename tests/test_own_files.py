@@ -116,3 +116,9 @@ def test_nothing_is_written_through_a_link_in_the_builds_mirror(tmp_path, link):
     path.symlink_to(tmp_path / "mine")
     assert "[escapes-tree]" in hipgen("configure", cwd=root, status=2).stderr
     assert not list((tmp_path / "mine").iterdir())
+
+
+def test_a_copy_of_the_generated_cmake_is_refused_as_an_output(tmp_path):
+    before = contents(shutil.copytree(library(tmp_path) / "cmake/hipgen", tmp_path / "backup"))
+    assert "[foreign-file]" in hipgen("hipify", ".", "-o", "backup", cwd=tmp_path, status=2).stderr
+    assert contents(tmp_path / "backup") == before

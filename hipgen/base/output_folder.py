@@ -109,7 +109,8 @@ class OutputFolder:
         for path in self.present:
             translated = path.removeprefix(f"{layout.MIRROR_SUPPORT}/sources/").removesuffix(".h")
             is_prelude = translated != path.removesuffix(".h")
-            is_fixed = path in fixed or _LIBRARY_PRELUDE.fullmatch(path)
+            suits_folder = path.startswith(layout.MIRROR_SUPPORT) == self.is_mirror
+            is_fixed = suits_folder and (path in fixed or _LIBRARY_PRELUDE.fullmatch(path))
             if is_fixed or (self.is_mirror and names_itself(self.path, translated if is_prelude else path)):
                 yield path
 

@@ -18,6 +18,9 @@ def refuse_unless_free(folder: OutputFolder, remedy: str) -> None:
     real = folder.path.resolve()
     if real.is_file() or shown in (layout.CMAKE_LISTS, layout.CMAKE_PRESETS):
         raise InputError("this is the name of a file", code="foreign-file", remedy=remedy, path=shown)
+    if real.match(layout.GENERATED) or {"Project.cmake", "Sources.txt"} <= set(folder.present):
+        message = "this folder is for generated CMake, so the translation cannot go here"
+        raise InputError(message, code="foreign-file", remedy=remedy, path=shown)
     refuse_inside_output(folder.root, real.parent, remedy)
     if not folder.is_recorded_as_ours and _belongs_to_other_project(folder.root, real):
         message = "this folder belongs to another hipgen project, so the translation cannot go here"
@@ -56,7 +59,7 @@ def refuse_unless_replaceable(root: Path, folder: Path, path: str, *, was_writte
 def _belongs_to_other_project(root: Path, real: Path) -> bool:
     for around in _up_to_project(root, real):
         if (around / layout.PROJECT_FILE).is_file() or (around / layout.CONFIG).is_file():
-            return around == real or (real / layout.MIRROR_SUPPORT).is_dir() or real.match(layout.GENERATED)
+            return around == real or (real / layout.MIRROR_SUPPORT).is_dir()
     return False
 
 

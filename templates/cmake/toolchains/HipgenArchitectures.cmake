@@ -1,7 +1,7 @@
 # Turns the names of GPUs into what the compilers take, and refuses what they cannot build.
 #
-# The first of these applies: CMAKE_<LANG>_ARCHITECTURES, CUDAARCHS in the environment (for nvcc), the
-# project's settings, the GPUs of this machine, a fixed list.
+# The first of these applies: CMAKE_<LANG>_ARCHITECTURES, CUDAARCHS in the environment (for nvcc) or
+# GPU_TARGETS and AMDGPU_TARGETS (for AMD), the project's settings, the GPUs of this machine, a fixed list.
 
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/HipgenDevices.cmake")
@@ -161,9 +161,11 @@ function(_hipgen_amd_architectures result command)
   set(${result} "" PARENT_SCOPE)
   set(compiler "Clang ${HIPGEN_ROCM_COMPILER_VERSION} of ROCm ${HIPGEN_ROCM_VERSION}")
   set(wanted "${CMAKE_HIP_ARCHITECTURES}")
-  if(NOT wanted)
-    set(wanted "${_hipgen_default_ROCM_ARCHITECTURES}")
-  endif()
+  foreach(fallback IN ITEMS GPU_TARGETS AMDGPU_TARGETS _hipgen_default_ROCM_ARCHITECTURES)
+    if(NOT wanted)
+      set(wanted "${${fallback}}")
+    endif()
+  endforeach()
   _hipgen_spell_architectures(wanted)
   if(NOT wanted OR "native" IN_LIST wanted)
     _hipgen_amd_devices(devices)
