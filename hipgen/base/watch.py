@@ -52,11 +52,16 @@ class Watch:
         self._prefix = os.path.join(root, "")
         self.files: dict[str, Signature] = {}
         self.folders: dict[str, set[str]] = {}
+        # The files that a build generates, each with the text that is read under its path in the tree.
+        self.generated: dict[str, bytes] = {}
+        self.generated_folder = ""  # where a build has put them, when it is a build that asks
         self.reliable = True
         self._started = time.time_ns()
 
     def file(self, path: str) -> Signature:
         """Note a file. Call this before reading it, so that a write in between is seen next time."""
+        if path in self.generated:
+            return len(self.generated[path]), 0, 0, zlib.crc32(self.generated[path])
         if path not in self.files:
             self.files[path] = signature(os.path.join(self.root, path))
             self.reliable &= self.settled(self.files[path])
@@ -64,6 +69,8 @@ class Watch:
 
     def read(self, path: str) -> bytes:
         """Reads a file of the tree. This takes half the system calls that `open` would make."""
+        if path in self.generated:
+            return self.generated[path]
         size = (self.file(path) or (0,))[0]
         descriptor = os.open(self._prefix + path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
         try:

@@ -23,6 +23,7 @@ def load(
     tracked: Collection[str] | None = None,
     only: str = "",
     cache_folder: Path | None = None,
+    generated_folder: str = "",
     meanwhile: Iterable[Callable[[], object]] | None = None,
 ) -> Project:
     """If `tracked` is given, only those files count. With `only`, just that file and its includes are read.
@@ -48,6 +49,7 @@ def load(
         listing = Listing(files=[only], skipped={"": "it was not asked for"})
     else:
         listing, watch = in_other_process(survey, meanwhile) if meanwhile else survey()
+    watch.generated_folder = generated_folder
     catalog = load_catalog(config)
     cache_file = str((cache_folder or root / layout.CACHE) / "facts")
     return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)

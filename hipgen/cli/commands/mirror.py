@@ -23,7 +23,9 @@ def run(arguments: Namespace) -> int:
     # A build outside the tree leaves the tree untouched.
     cache_folder = root / layout.CACHE if output.is_relative_to(root / layout.BUILD) else support
     with write.locked(root):
-        project = load(root, cache_folder=cache_folder)
+        # HipgenGenerate.cmake names the same folder.
+        generated = output.parent.parent / "generated" / output.name
+        project = load(root, cache_folder=cache_folder, generated_folder=str(generated))
         request = _read_request(support / "request.txt", project)
         updated = update(
             Mirror(Translations(project), request, origin_from(arguments.build_folder, root)),
