@@ -176,7 +176,7 @@ def test_plain_hook_reads_work_tree(tmp_path, capsys):
     assert "LOCAL" not in (root / "cmake/hipgen/Project.cmake").read_text()
 
 
-@pytest.mark.xfail(reason="not yet linear")
+@pytest.mark.xfail(reason="macros and includes are not yet linear")
 @pytest.mark.parametrize("name", SHAPES)
 def test_quadratic_shapes(tmp_path, capsys, monkeypatch, name):
     """Counts calls, which unlike times are the same on every run. The benchmark measures the time."""
@@ -188,8 +188,8 @@ def test_quadratic_shapes(tmp_path, capsys, monkeypatch, name):
             command(capsys, "configure", root)
         return pstats.Stats(profile).total_calls
 
-    _, small, middle, large = map(calls, (5, 50, 100, 200))  # the first run loads the tables
-    assert large - middle < 2.2 * (middle - small)
+    _, start, small, large = map(calls, (9, 10, 40, 310))  # the first run loads the tables
+    assert large - start <= 12 * (small - start)
 
 
 def test_sarif_suppressed_stay_open(capsys):
@@ -239,7 +239,6 @@ def test_small_faults_of_line_ends(tmp_path, capsys):
     assert command(capsys, "report", tmp_path, status=1).out.startswith("k.cu:3: error")
 
 
-@pytest.mark.xfail(reason="keywords are not escaped yet")
 @pytest.mark.cxx
 def test_small_faults_of_test_arguments(tmp_path):
     root = case("small-faults", tmp_path)

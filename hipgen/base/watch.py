@@ -31,7 +31,7 @@ def entry_name(entry: os.DirEntry[str]) -> str:
     return entry.name + "/" if entry.is_dir() else entry.name
 
 
-def listing(folder: str) -> set[str]:
+def entry_names(folder: str) -> set[str]:
     try:
         with os.scandir(folder) as entries:
             return {entry_name(entry) for entry in entries}

@@ -11,7 +11,7 @@ from pathlib import Path
 from hipgen.base import layout
 from hipgen.base.changes import Change
 from hipgen.base.errors import InputError
-from hipgen.base.watch import listing
+from hipgen.base.watch import entry_names
 
 UNFINISHED = ".hipgen-unfinished"
 
@@ -84,7 +84,7 @@ def make_build_folder(root: Path) -> None:
         message = "hipgen needs this name for its build folder"
         raise InputError(message, code="foreign-file", remedy="rename the file", path=layout.BUILD)
     # A folder that holds anything else may be the user's. A killed run may have left an empty one.
-    if listing(str(root / layout.BUILD)) <= {".hipgen/", f"..gitignore{UNFINISHED}"}:
+    if entry_names(str(root / layout.BUILD)) <= {".hipgen/", f"..gitignore{UNFINISHED}"}:
         replace(str(root / layout.BUILD / ".gitignore"), b"*\n")
     replace(str(root / layout.CACHE / ".gitignore"), b"*\n")
     replace(str(root / layout.CACHE / "python"), os.fsencode(sys.executable))

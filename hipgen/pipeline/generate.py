@@ -1,4 +1,4 @@
-"""One computed result stands behind `configure`, `check` and the hook."""
+"""Works out the generated files. `configure` and the hook write them, and `check` only compares."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from hipgen.base import changes, layout, write
 from hipgen.base.changes import Change
 from hipgen.base.output_folder import OutputFolder
 from hipgen.base.parallel import background_worker
-from hipgen.base.watch import Signature, listing
+from hipgen.base.watch import Signature, entry_names
 from hipgen.pipeline import state
 from hipgen.pipeline.project import load
 from hipgen.pipeline.state import RunSummary
@@ -33,7 +33,7 @@ _LATER_MODULES = (
 )
 
 
-class Result(NamedTuple):
+class Generation(NamedTuple):
     project: Project
     files: dict[str, bytes]
     changes: list[Change]
@@ -42,12 +42,12 @@ class Result(NamedTuple):
     summary: RunSummary
 
 
-def compute(root: Path, tracked: Collection[str] | None) -> Result:
+def compute(root: Path, tracked: Collection[str] | None) -> Generation:
     """Writes nothing."""
-    return _result(load(root, tracked=tracked))
+    return _generate(load(root, tracked=tracked))
 
 
-def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Result:
+def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Generation:
     """`with_mirror` also translates into the build folder, and sums up what will not port."""
     with write.locked(root):
         project = load(root, tracked=tracked, meanwhile=_preparations())
@@ -62,7 +62,7 @@ def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_
 
 
 def _preparations() -> Iterator[Callable[[], object]]:
-    """What needs no tree, in the order in which it is needed."""
+    """The work that can be done before the tree is known, in the order in which it will be needed."""
     from hipgen.catalog.names.builtin import builtin_table
     from hipgen.port.context import Destination
     from hipgen.scan.reader import telling_words
@@ -72,8 +72,8 @@ def _preparations() -> Iterator[Callable[[], object]]:
         yield partial(import_module, module)
 
 
-def _write(project: Project, force: bool) -> Result:
-    result = _result(project)
+def _write(project: Project, force: bool) -> Generation:
+    result = _generate(project)
     if not force:
         changes.refuse_to_lose_edits(result.changes)
     write.remove(project.root, result.unfinished)
@@ -81,8 +81,8 @@ def _write(project: Project, force: bool) -> Result:
     return result
 
 
-def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[str, Signature]]:
-    """Planning takes one core, so on a first run another starts on what is all but sure to be needed."""
+def _write_and_translate(project: Project, force: bool) -> tuple[Generation, dict[str, Signature]]:
+    """Planning uses only one core. On a first run, another core meanwhile translates the GPU sources."""
     from hipgen.mirror import Request
     from hipgen.mirror.translations import Translations
 
@@ -102,7 +102,7 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Result, dict[st
         return result, mirrored()
 
 
-def _result(project: Project) -> Result:
+def _generate(project: Project) -> Generation:
     from hipgen.migrate.hints import all_hints
     from hipgen.pipeline.summary import summarise
     from hipgen.render import render, shipped_mirror
@@ -121,7 +121,7 @@ def _result(project: Project) -> Result:
     found = _compare(project.root, files, folders)
     diagnostics = (*project.scan.diagnostics, *project.plan.diagnostics, *all_hints(project))
     summary = RunSummary(summarise(project), top.advice(), diagnostics, sorted(files))
-    return Result(project, files, found, unfinished, list(folders), summary)
+    return Generation(project, files, found, unfinished, list(folders), summary)
 
 
 def changes_in(root: Path, project: Project, files: Mapping[str, bytes]) -> list[Change]:
@@ -139,7 +139,7 @@ def _compare(root: Path, files: Mapping[str, bytes], folders: Mapping[str, Outpu
     return found
 
 
-def _with_totals(result: Result, translations: Translations) -> Result:
+def _with_totals(result: Generation, translations: Translations) -> Generation:
     from hipgen.report.totals import totals
 
     line, caches = totals(translations)
@@ -149,7 +149,7 @@ def _with_totals(result: Result, translations: Translations) -> Result:
 
 
 def _own_folders(root: Path, project: Project) -> dict[str, OutputFolder]:
-    """Where stale files may be, which includes a translated tree that the settings no longer name."""
+    """The folders that hipgen writes to, and any shipped mirror that the settings no longer name."""
     folders = {layout.GENERATED: OutputFolder(root, root / layout.GENERATED, is_mirror=False)}
     for path in project.scan.listing.skipped:
         if os.path.isfile(f"{root}/{path}/{layout.SHIPPED_MARK}"):
@@ -190,13 +190,13 @@ def _update_mirror(translations: Translations, request: Request) -> dict[str, Si
     return update(mirror, folder, with_support=False).outputs
 
 
-def _remember(result: Result, mirrored: dict[str, Signature] | None) -> None:
+def _remember(result: Generation, mirrored: dict[str, Signature] | None) -> None:
     watch, scanned = result.project.watch, result.project.scan.listing
     for path in result.files:
         watch.wrote(path)
     watch.made(layout.BUILD, is_folder=True)
     for folder in result.folders:
-        watch.folders[folder] = listing(os.path.join(watch.root, folder))
+        watch.folders[folder] = entry_names(os.path.join(watch.root, folder))
     files = [path for path in scanned.files if path in result.project.scan.tree.facts]
     files += scanned.consulted
     if watch.reliable:

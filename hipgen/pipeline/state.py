@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from hipgen.base import cache, git, hiding, layout
 from hipgen.base.diagnostics import Diagnostic
-from hipgen.base.watch import Signature, Watch, digest, listing, signature
+from hipgen.base.watch import Signature, Watch, digest, entry_names, signature
 
 
 class RunSummary(NamedTuple):
@@ -71,7 +71,7 @@ def unchanged(root: str, tracked: Collection[str] | None, *, with_mirror: bool) 
     for file, before in (seen | mirror if with_mirror else seen).items():
         if signature(file if os.path.isabs(file) else f"{root}/{file}") != before:
             return None
-    if any(digest(listing(f"{root}/{folder}")) != before for folder, before in folders.items()):
+    if any(digest(entry_names(f"{root}/{folder}")) != before for folder, before in folders.items()):
         return None
     if hiding.evidence(Path(root), set(places), tracked) != evidence:
         return None
