@@ -1,10 +1,12 @@
 """Builds NVIDIA's CUDA samples for gfx90a, unedited, and scores `hipgen report` against the outcome.
 
-    tools/rocm-root python benchmarks/cuda_samples.py SAMPLES FOLDER
+    tools/rocm-root python benchmarks/cuda_samples.py SAMPLES FOLDER [--makefiles]
 
 SAMPLES holds `Common` and `Samples` of cuda-samples 12.4, which Debian's nvidia-cuda-samples installs
 below /usr/share/doc/nvidia-cuda-toolkit/examples. FOLDER gets a copy and the build; a second run goes on
-from there. Nothing is run: there need be no GPU.
+from there. The samples are built through the generated CMake, or with --makefiles through their own
+Makefiles under `hipgen exec`. Nothing is run: there need be no GPU. It fails if fewer samples are ported
+than the manual says.
 """
 
 from __future__ import annotations
@@ -30,6 +32,9 @@ LEFT_OUT = ("matrixMulDynlinkJIT", "interval", "7_libNVVM")
 # Such a sample may link, but would hand the runtime CUDA source, PTX or an NVIDIA binary.
 LOADS_NVIDIA_CODE = re.compile(rb"nvrtc\.h|nvrtc_helper\.h|\bcuModuleLoad|\bcuLinkAdd")
 CONFIG = 'name = "samples"\n'
+ARCHITECTURE = "gfx90a"
+# The figure of docs/verification.md. Both ways must reach it.
+PORTED = 104
 
 
 class Outcome(NamedTuple):
@@ -76,19 +81,48 @@ def read_json(*arguments: str | Path) -> Any:
     return json.loads(result.stdout)
 
 
-def outcomes(tree: Path, selection: list[str]) -> list[Outcome]:
-    programs = [
-        file["path"] for file in read_json("scan", tree, "--json")["files"] if file["role"] == "program"
-    ]
-    findings = read_json("report", tree, "--format", "json", "--arch", "gfx90a")["findings"]
-    blockers = [finding for finding in findings if finding["level"] == "error"]
-    results = []
+def build_with_cmake(tree: Path, jobs: int) -> None:
+    shutil.rmtree(tree / "build/rocm/bin", ignore_errors=True)  # an earlier run's program must not count
+    options = ["--backend", "rocm", "--arch", ARCHITECTURE, "--keep-going", "-j", str(jobs)]
+    with open(tree / "build.log", "w") as log:
+        subprocess.run(hipgen("build", tree, *options), stdout=log, stderr=log, check=False)
+
+
+def linked_with_cmake(tree: Path, selection: list[str]) -> set[str]:
+    files = read_json("scan", tree, "--json")["files"]
+    programs = [file["path"] for file in files if file["role"] == "program"]
+    linked = set()
     for sample in selection:
         expected = sum(path.startswith(sample + "/") for path in programs)
         built = [path for path in (tree / "build/rocm/bin" / sample).rglob("*") if is_program(path)]
+        linked |= {sample} if 0 < expected <= len(built) else set()
+    return linked
+
+
+def build_with_makefiles(tree: Path, selection: list[str], jobs: int) -> None:
+    """Each sample's folder gets a build.log, and the mark `built` if its Makefile succeeded."""
+    each = 'cd "$0" && rm -f built && make > build.log 2>&1 && touch built; true'
+    command = hipgen("exec", "--arch", ARCHITECTURE, "--", "xargs", "-n1", f"-P{jobs}", "sh", "-c", each)
+    subprocess.run(command, cwd=tree, input="\n".join(selection), text=True, check=True)
+
+
+def linked_with_makefiles(tree: Path, selection: list[str]) -> set[str]:
+    """A Makefile that finds something missing skips its sample, and succeeds."""
+    return {
+        sample
+        for sample in selection
+        if (tree / sample / "built").exists() and any(map(is_program, (tree / sample).iterdir()))
+    }
+
+
+def outcomes(tree: Path, selection: list[str], linked: set[str]) -> list[Outcome]:
+    findings = read_json("report", tree, "--format", "json", "--arch", ARCHITECTURE)["findings"]
+    blockers = [finding for finding in findings if finding["level"] == "error"]
+    results = []
+    for sample in selection:
         errors = {finding["code"] for finding in blockers if concerns(finding, sample)}
-        links = 0 < expected <= len(built)
-        results.append(Outcome(sample, links, mentions(tree / sample, LOADS_NVIDIA_CODE), sorted(errors)))
+        loads_nvidia_code = mentions(tree / sample, LOADS_NVIDIA_CODE)
+        results.append(Outcome(sample, sample in linked, loads_nvidia_code, sorted(errors)))
     return results
 
 
@@ -101,7 +135,7 @@ def concerns(finding: dict[str, Any], sample: str) -> bool:
 
 
 def is_program(path: Path) -> bool:
-    return path.is_file() and os.access(path, os.X_OK)
+    return path.is_file() and os.access(path, os.X_OK) and path.read_bytes().startswith(b"\x7fELF")
 
 
 def summarize(results: list[Outcome]) -> bool:
@@ -116,7 +150,7 @@ def summarize(results: list[Outcome]) -> bool:
     print(f"\nported: {len(ported)} of {len(results)}")
     print(f"of the other {len(rest)}, with an error finding: {len(foreseen)}")
     print(f"ported, yet with an error finding: {len(false_alarms)}")
-    return len(ported) >= 100 and len(foreseen) >= 0.9 * len(rest) and not false_alarms
+    return len(ported) >= PORTED and len(foreseen) >= 0.9 * len(rest) and not false_alarms
 
 
 def main() -> int:
@@ -125,7 +159,8 @@ def main() -> int:
     )
     parser.add_argument("samples", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("-j", "--jobs", default=str(os.cpu_count()))
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
+    parser.add_argument("--makefiles", action="store_true", help="build through the samples' own Makefiles")
     parser.add_argument("--no-build", action="store_true", help="score what FOLDER holds")
     arguments = parser.parse_args()
     selection = select(arguments.samples)
@@ -134,12 +169,13 @@ def main() -> int:
     tree = arguments.folder
     copy(arguments.samples, selection, tree)
     if not arguments.no_build:
-        shutil.rmtree(tree / "build/rocm/bin", ignore_errors=True)  # an earlier run's program must not count
-        options = ["--backend", "rocm", "--arch", "gfx90a", "--keep-going", "-j", arguments.jobs]
-        print(f"building {len(selection)} samples; the log is {tree / 'build.log'}", file=sys.stderr)
-        with open(tree / "build.log", "w") as log:
-            subprocess.run(hipgen("build", tree, *options), stdout=log, stderr=log, check=False)
-    return 0 if summarize(outcomes(tree, selection)) else 1
+        print(f"building {len(selection)} samples; look for build.log in {tree}", file=sys.stderr)
+        if arguments.makefiles:
+            build_with_makefiles(tree, selection, arguments.jobs)
+        else:
+            build_with_cmake(tree, arguments.jobs)
+    linked = (linked_with_makefiles if arguments.makefiles else linked_with_cmake)(tree, selection)
+    return 0 if summarize(outcomes(tree, selection, linked)) else 1
 
 
 if __name__ == "__main__":

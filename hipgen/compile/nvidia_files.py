@@ -56,7 +56,7 @@ def _library(argument: Argument, toolkit: Toolkit) -> Argument:
     if not argument.flag and os.path.isfile(value) and not _is_vendors(value):
         return argument  # the project's own library has this name
     if name in toolkit.libraries:
-        return Argument("", f"{toolkit.lib}/lib{name}.so")
+        return Argument("", toolkit.library(name))
     reason, remedy = toolkit.missing_libraries[name]
     raise InputError(f"the build links {file}, but {reason}", code="missing-library", remedy=remedy)
 

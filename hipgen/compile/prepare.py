@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
 from hipgen.base.diagnostics import Diagnostic, Level
 from hipgen.catalog.compat_headers import INCLUDE_FOLDER
 from hipgen.compile import depfile, views
 from hipgen.compile.command import CompileCommand, HipCompiler
+from hipgen.compile.defines import translate_defines
 from hipgen.compile.recipe import Recipe
 from hipgen.compile.store import Store
-from hipgen.compile.unit import TranslatedFile, Unit
+from hipgen.compile.unit import TranslatedFile, Unit, is_installed
 
 
 class Prepared(NamedTuple):
@@ -60,71 +60,61 @@ def _prepare(
 ) -> Prepared:
     files = unit.translate()
     device = command.language == "cuda"
-    defines, define_topics = _translated_defines(command, store)
-    topics = sorted(define_topics.union(*(file.topics for file in files)))
     is_translated = device or any(file.is_changed for file in files)
-    defines = defines if is_translated else command.defines
     uses_clang = device or not host_compiler
     arguments = (
         [compiler.path, *(compiler.device_flags if device else ())] if uses_clang else [*host_compiler]
     )
-    copy = ""
-    if device and unit.needs_cxx17:
-        flags = ["-std=c++17" if flag == "-std=c++14" else flag for flag in command.flags]
-        command = command._replace(flags=tuple(flags))
+    copy, last = "", []
     if is_translated:
+        arguments += Recipe.of(torch=store.settings.torch).flags(device=device, defines=command.defines)
+        defines, define_topics = translate_defines(command.defines, store)
+        command = command._replace(defines=defines)
+        topics = sorted(define_topics.union(*(file.topics for file in files)))
         text = store.remember(
             ("prelude", topics, device), lambda: store.porter.prelude(topics, device=device)
         )
-        arguments += Recipe.of(torch=store.settings.torch).flags(device=device, defines=command.defines)
-        arguments += ["-include", store.keep("prelude.h", text)]
+        prelude = store.keep("prelude.h", text)
+        if device:
+            arguments += ["-include", prelude]
+        else:
+            arguments += views.late_prelude(prelude, files, compiler, store)
+            arguments += ["-include", f"{INCLUDE_FOLDER}/hipgen/version.h"] if "version" in topics else []
         if uses_clang:
             arguments += views.overlay(command, files, store)
         else:
             copy = views.copy(command, files, store)
             arguments.append(f"-fdebug-prefix-map={copy}=")
+        last = ["-isystem", str(INCLUDE_FOLDER), *compiler.host_flags]
+    arguments += [*_search_flags(command, unit, copy), *last]
+    arguments += [*(f"-U{name}" for name in command.undefines), *(f"-D{each}" for each in command.defines)]
+    is_raised = device and unit.needs_cxx17
+    arguments += ["-std=c++17" if is_raised and flag == "-std=c++14" else flag for flag in command.flags]
+    arguments += ["-x", "hip" if device else command.language, _in_copy(command, copy, command.source)]
+    names = {
+        os.path.normpath(command.absolute(path)): path for file in files for path in file.spellings[::-1]
+    }
+    project_files = [file.spellings[0] for file in files if not is_installed(file.spellings[0])]
+    return Prepared(arguments, _findings(files), is_translated, copy, names, project_files)
 
-    def in_copy(path: str) -> str:
-        return copy + command.absolute(path) if copy else path
 
+def _search_flags(command: CompileCommand, unit: Unit, copy: str) -> Iterator[str]:
+    """Each original folder follows its copy, for `__has_include` and for the files that stay as they are."""
     for flag, folders in (
         ("-iquote", command.quote_folders),
         ("-I", command.include_folders),
         ("-isystem", command.system_folders),
     ):
         for folder in folders:
-            for each in dict.fromkeys([in_copy(folder), folder]):
-                arguments += [flag, each]
-    if is_translated:
-        arguments += ["-isystem", str(INCLUDE_FOLDER), *compiler.host_flags]
+            for each in dict.fromkeys([_in_copy(command, copy, folder), folder]):
+                yield from (flag, each)
     for name in command.forced_includes:
         found = unit.find_forced(name)
-        arguments += ["-include", in_copy(found) if copy and found else name]
-    arguments += [*(f"-U{name}" for name in command.undefines), *(f"-D{define}" for define in defines)]
-    arguments += [*command.flags, "-x", "hip" if device else command.language, in_copy(command.source)]
-    names = {
-        os.path.normpath(command.absolute(path)): path for file in files for path in file.spellings[::-1]
-    }
-    project_files = [file.spellings[0] for file in files if not unit.is_in_system(file.spellings[0])]
-    return Prepared(arguments, _findings(files), is_translated, copy, names, project_files)
+        yield from ("-include", _in_copy(command, copy, found) if copy and found else name)
 
 
-def _translated_defines(command: CompileCommand, store: Store) -> tuple[Sequence[str], frozenset[str]]:
-    """A macro's value may name something of CUDA's, as in `-DSTREAM=cudaStreamPerThread`."""
-    parts = [define.partition("=") for define in command.defines]
-    named = [
-        index for index, (_, _, value) in enumerate(parts) if re.search('^[^"\n]*[A-Za-z][^\n]*$', value)
-    ]
-    if not named:
-        return command.defines, frozenset()
-    source = os.fsencode("".join(f"#define VALUE_{index} {parts[index][2]}\n" for index in named))
-    text, topics, _ = store.remember(
-        ("defines", source), lambda: store.porter.translate(source, frozenset(), frozenset())
-    )
-    defines = list(command.defines)
-    for index, line in zip(named, os.fsdecode(text or source).split("\n"), strict=False):
-        defines[index] = f"{parts[index][0]}={line.split(' ', 2)[2]}"
-    return defines, topics
+def _in_copy(command: CompileCommand, copy: str, path: str) -> str:
+    return copy + command.absolute(path) if copy else path
 
 
 def _findings(files: Sequence[TranslatedFile]) -> list[Diagnostic]:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from hipgen.base import cache
 
 if TYPE_CHECKING:
-    from hipgen.compile.porting import Porter
+    from hipgen.compile.porting import Outline, Porter
 
 Value = TypeVar("Value")
 Pairs = tuple[tuple[str, str], ...]
@@ -89,6 +89,10 @@ class Store:
         value: Any = compute()
         publish(path, marshal.dumps(value))
         return value  # type: ignore[no-any-return]
+
+    def outline(self, source: bytes) -> Outline:
+        key = "outline", hashlib.sha256(source).digest()
+        return self.remember(key, lambda: self.porter.outline(source))
 
     def keep(self, name: str, content: bytes) -> str:
         """The path of a file with this content. Files of different names stay apart, for `#pragma once`."""

@@ -21,6 +21,11 @@ _OPERATING_SYSTEM = ("sys/", "bits/", "linux/", "asm", "gnu/", "net", "arpa/", "
 _NEED_CXX17 = ("thrust/", "cub/", "cuda/")
 
 
+def is_installed(path: str) -> bool:
+    """Whether it lies in the folders where every compiler looks for headers."""
+    return f"{path}/".startswith(tuple(f"{folder}/" for folder in _INSTALLED))
+
+
 class TranslatedFile(NamedTuple):
     spellings: list[str]  # each path by which the compiler may open it; the first is its name in messages
     real_path: str
@@ -44,10 +49,15 @@ class Unit:
 
     def __init__(self, command: CompileCommand, store: Store) -> None:
         self._command, self._store = command, store
-        # Installed libraries such as GLM and OpenCV have branches for CUDA too. Only an overlay reaches them.
-        installed = _INSTALLED if command.language == "cuda" else ()
-        named = (*command.include_folders, *command.system_folders)
-        self._angled = (*(folder for folder in named if folder.rstrip("/") not in _INSTALLED), *installed)
+        named = [
+            each for each in (*command.include_folders, *command.system_folders) if each not in _INSTALLED
+        ]
+        # Installed libraries such as GLM and Eigen have branches for nvcc. For a host file they need no
+        # translation: CUDA's headers in the toolkit serve them.
+        if command.language == "cuda":
+            self._angled = (*named, *_INSTALLED)
+        else:
+            self._angled = tuple(folder for folder in named if not is_installed(folder))
         self._quoted = (*command.quote_folders, *self._angled)
         self._files: dict[str, _File] = {}
         self._real_paths: dict[str, str] = {}  # by the absolute path without `..`
@@ -71,7 +81,7 @@ class Unit:
         folders = tuple(
             each
             for each in folders
-            if not self.is_in_system(each) and not self._is_file(f"{each}hip/hip_version.h")
+            if not is_installed(each) and not self._is_file(f"{each}hip/hip_version.h")
         )
         near = [os.path.dirname(path) for path in self.computing]
         for listed in paths:
@@ -121,7 +131,7 @@ class Unit:
             file = self._files[self._real_paths[self._key(path)]]
             for include in file.outline[0]:
                 self.needs_cxx17 |= include[0].startswith(_NEED_CXX17)
-                if not include[0] and not self.is_in_system(path):
+                if not include[0] and not is_installed(path):
                     self.computing[path] = None
                 for found in self._resolve(path, include):
                     if self._open(found):
@@ -141,9 +151,7 @@ class Unit:
                 with open(self._command.absolute(path), "rb") as file:
                     source = file.read()
                 checksum = hashlib.sha256(source).digest()
-                outline = self._store.remember(
-                    ("outline", checksum), lambda: self._store.porter.outline(source)
-                )
+                outline = self._store.outline(source)
                 self._files[real] = _File([], source, checksum, outline, [], set())
         spellings = self._files[self._real_paths[key]].spellings
         if path not in spellings:
@@ -168,13 +176,10 @@ class Unit:
 
     def _is_toolchains(self, folder: str, spelling: str, is_cudas: bool) -> bool:
         """The headers of ROCm and of the C library are never translated, whatever folder they share."""
-        if folder in _INSTALLED:
+        if folder.rstrip("/") in _INSTALLED:
             return is_cudas or "/" not in spelling or spelling.startswith((*_ROCM, *_OPERATING_SYSTEM))
         is_vendors = is_cudas or spelling.startswith(_ROCM)
         return is_vendors and self._is_file(os.path.join(folder, "hip/hip_version.h"))
-
-    def is_in_system(self, path: str) -> bool:
-        return path.startswith(tuple(f"{folder}/" for folder in _INSTALLED))
 
     def _is_file(self, path: str) -> bool:
         if path not in self._exists:

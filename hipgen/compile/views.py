@@ -1,15 +1,31 @@
-"""Two ways to make a compiler read the translation where it would read the user's files."""
+"""The ways to make a compiler read the translation where it would read the user's files."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
+from pathlib import Path
 
 from hipgen.base.output_folder import line_directive
-from hipgen.compile.command import CompileCommand
+from hipgen.catalog.compat_headers import INCLUDE_FOLDER
+from hipgen.compile.command import CompileCommand, HipCompiler
 from hipgen.compile.store import Store, publish
 from hipgen.compile.unit import TranslatedFile
+
+_ROCM_HEADERS = ("hip", "roc", "rccl/")
+_LATE_PRELUDE = """#pragma GCC system_header
+#ifndef HIPGEN_PRELUDE_WAS_READ
+#define HIPGEN_PRELUDE_WAS_READ
+#ifdef __cplusplus
+extern "C++" {{
+#endif
+#include "{prelude}"
+#ifdef __cplusplus
+}}
+#endif
+#endif
+#include_next <{header}>
+"""
 
 
 def overlay(command: CompileCommand, files: Sequence[TranslatedFile], store: Store) -> list[str]:
@@ -50,7 +66,36 @@ def copy(command: CompileCommand, files: Sequence[TranslatedFile], store: Store)
     if not os.path.exists(mark := f"{folder}.whole"):
         for path, stored in entries.items():
             os.makedirs(folder + os.path.dirname(path), exist_ok=True)
-            with suppress(FileExistsError):
-                os.symlink(stored, folder + path)
+            # GCC would follow a symbolic link, and then miss the file's neighbours.
+            try:
+                os.link(stored, folder + path)
+            except FileExistsError:
+                pass
+            except OSError:  # the file system has no hard links, or no more for this file
+                publish(folder + path, Path(stored).read_bytes())
         publish(mark, b"")
     return folder
+
+
+def late_prelude(
+    prelude: str, files: Sequence[TranslatedFile], compiler: HipCompiler, store: Store
+) -> list[str]:
+    """The flags with which a host file gets its compatibility headers where it first includes CUDA's.
+
+    At its top they would come before its own `#define _GNU_SOURCE`, and they would reach a file whose
+    CUDA is switched off.
+    """
+    spellings = {include[0] for file in files if file.is_changed for include in store.outline(file.text)[0]}
+    headers = sorted(
+        header
+        for header in {"hip/hip_runtime_api.h", *spellings}
+        if header.startswith(_ROCM_HEADERS)
+        and any(
+            os.path.isfile(f"{folder}/{header}") for folder in (f"{compiler.root}/include", INCLUDE_FOLDER)
+        )
+    )
+    folder = store.path("late prelude", prelude, headers)
+    for header in headers:
+        if not os.path.exists(path := f"{folder}/{header}"):
+            publish(path, os.fsencode(_LATE_PRELUDE.format(prelude=prelude, header=header)))
+    return ["-I", folder]

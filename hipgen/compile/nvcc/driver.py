@@ -114,7 +114,7 @@ class _Driver:
         if call.has("relocatable-link"):
             last = ["-r", "-nostdlib"]
         else:
-            runtime = [] if call.last("cudart") == "none" else [f"{self.toolkit.lib}/libcudart.so"]
+            runtime = [] if call.last("cudart") == "none" else [self.toolkit.library("cudart")]
             last = [*runtime, "-lstdc++", "-lm", "-lrt", "-lpthread", "-ldl"]
         words = [*self.shared.words, *(["-shared"] if call.has("shared") else []), "-Wl,--start-group"]
         words += [*inputs.words, *last, "-Wl,--end-group", "-o", self._output("a.out")]

@@ -44,6 +44,10 @@ class Toolkit(NamedTuple):
     def lib(self) -> str:
         return f"{self.folder}/lib64"
 
+    def library(self, name: str) -> str:
+        """One that ROCm lacks is empty. It lies out of sight, so that a build does not find it."""
+        return f"{self.folder}/{'missing' if name in self.missing_libraries else 'lib64'}/lib{name}.so"
+
     def store(self) -> Store:
         return Store(os.path.dirname(os.path.dirname(self.folder)), self.settings)
 
