@@ -21,6 +21,8 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from hipgen.catalog.codes import load_codes
+
 SOURCE_SUFFIXES = {".c", ".cpp", ".cu", ".cuh", ".h", ".hpp"}
 # Graphics, and SDKs that are no part of this comparison.
 NEEDS_MORE = re.compile(
@@ -42,10 +44,11 @@ class Outcome(NamedTuple):
     links: bool
     loads_nvidia_code: bool
     errors: list[str]  # the codes of the report's error findings
+    fails_when_run: bool  # one of them is about a call that builds, and always fails on AMD
 
     @property
     def ported(self) -> bool:
-        return self.links and not self.loads_nvidia_code
+        return self.links and not self.loads_nvidia_code and not self.fails_when_run
 
 
 def mentions(folder: Path, pattern: re.Pattern[bytes]) -> bool:
@@ -115,14 +118,16 @@ def linked_with_makefiles(tree: Path, selection: list[str]) -> set[str]:
     }
 
 
-def outcomes(tree: Path, selection: list[str], linked: set[str]) -> list[Outcome]:
-    findings = read_json("report", tree, "--format", "json", "--arch", ARCHITECTURE)["findings"]
+def outcomes(tree: Path, selection: list[str], linked: set[str], *, compiles: bool) -> list[Outcome]:
+    options = ["--format", "json", "--arch", ARCHITECTURE, *(["--compile"] if compiles else [])]
+    findings = read_json("report", tree, *options)["findings"]
     blockers = [finding for finding in findings if finding["level"] == "error"]
     results = []
     for sample in selection:
         errors = {finding["code"] for finding in blockers if concerns(finding, sample)}
         loads_nvidia_code = mentions(tree / sample, LOADS_NVIDIA_CODE)
-        results.append(Outcome(sample, sample in linked, loads_nvidia_code, sorted(errors)))
+        fails_when_run = any(load_codes()[code].at_run_time for code in errors)
+        results.append(Outcome(sample, sample in linked, loads_nvidia_code, sorted(errors), fails_when_run))
     return results
 
 
@@ -138,19 +143,22 @@ def is_program(path: Path) -> bool:
     return path.is_file() and os.access(path, os.X_OK) and path.read_bytes().startswith(b"\x7fELF")
 
 
-def summarize(results: list[Outcome]) -> bool:
+def summarize(results: list[Outcome], *, compiles: bool) -> bool:
     """Print the samples that need a look, and the totals. True if the project's goals are met."""
     ported = [result for result in results if result.ported]
     rest = [result for result in results if not result.ported]
     foreseen = [result for result in rest if result.errors]
     false_alarms = [result for result in ported if result.errors]
     for result in [*rest, *false_alarms]:
-        state = "ported" if result.ported else "loads NVIDIA code" if result.links else "does not build"
+        state = "ported" if result.ported else "would not run" if result.links else "does not build"
         print(f"{result.sample:68} {state:18} {', '.join(result.errors) or 'no error finding'}")
     print(f"\nported: {len(ported)} of {len(results)}")
     print(f"of the other {len(rest)}, with an error finding: {len(foreseen)}")
     print(f"ported, yet with an error finding: {len(false_alarms)}")
-    return len(ported) >= PORTED and len(foreseen) >= 0.9 * len(rest) and not false_alarms
+    print(f"the report is right about {len(ported) - len(false_alarms) + len(foreseen)} of {len(results)}")
+    return (
+        len(ported) >= PORTED and len(foreseen) >= (1 if compiles else 0.9) * len(rest) and not false_alarms
+    )
 
 
 def main() -> int:
@@ -161,6 +169,7 @@ def main() -> int:
     parser.add_argument("folder", type=Path)
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--makefiles", action="store_true", help="build through the samples' own Makefiles")
+    parser.add_argument("--compile", action="store_true", help="score `hipgen report --compile`")
     parser.add_argument("--no-build", action="store_true", help="score what FOLDER holds")
     arguments = parser.parse_args()
     selection = select(arguments.samples)
@@ -175,7 +184,8 @@ def main() -> int:
         else:
             build_with_cmake(tree, arguments.jobs)
     linked = (linked_with_makefiles if arguments.makefiles else linked_with_cmake)(tree, selection)
-    return 0 if summarize(outcomes(tree, selection, linked)) else 1
+    results = outcomes(tree, selection, linked, compiles=arguments.compile)
+    return 0 if summarize(results, compiles=arguments.compile) else 1
 
 
 if __name__ == "__main__":

@@ -47,9 +47,8 @@ def set_up(architectures: Sequence[str], folder: str) -> StandIn:
     toolkit = make_toolkit(cache_folder(), find_hip_compiler(architectures), translation, os.environ)
     toolkit.store().remove_old_stores()
     found = variables(toolkit, os.environ, is_architecture_named=bool(architectures))
-    fixed = [
-        each for each in fixed_variables(folder, toolkit) if not (each.is_default and each.name in found)
-    ]
+    fixed = fixed_variables(folder, toolkit.folder)
+    fixed = [each for each in fixed if not (each.is_default and each.name in found)]
     if taken := [each for each in fixed if each.is_safe_to_set]:
         found["MAKEFLAGS"] = make_flags(taken, os.environ.get("MAKEFLAGS", ""))
     emit(

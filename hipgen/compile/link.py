@@ -57,10 +57,16 @@ def _openmp_runtime(files: Sequence[str], toolkit: Toolkit) -> list[str]:
         for file in objects
     ):
         return []
-    folder = os.path.normpath(f"{os.path.realpath(toolkit.compiler.path)}/../../lib")
-    if not os.path.exists(library := f"{folder}/libomp.so"):
+    if not (library := openmp_library(toolkit.compiler.path)):
         return []
+    folder = os.path.dirname(library)
     return ["-Wl,--push-state,--no-as-needed", library, "-Wl,--pop-state", "-Xlinker", f"-rpath={folder}"]
+
+
+def openmp_library(clang: str) -> str:
+    """Empty if it is not installed."""
+    path = os.path.normpath(f"{os.path.realpath(clang)}/../../lib/libomp.so")
+    return path if os.path.exists(path) else ""
 
 
 def _causes(messages: str, files: Sequence[str], toolkit: Toolkit) -> list[Diagnostic]:
@@ -83,4 +89,7 @@ def _causes(messages: str, files: Sequence[str], toolkit: Toolkit) -> list[Diagn
                 "clean what was built without 'hipgen exec', and name compilers by name alone (CC=gcc)",
             )
         )
+    if any(symbol.startswith("__kmpc_") for symbol in symbols) and not openmp_library(toolkit.compiler.path):
+        message = "Clang compiles the OpenMP in .cu files, and its runtime is not installed"
+        causes.append(Diagnostic("", 0, "note", "missing-library", message, "install libomp for this Clang"))
     return list(dict.fromkeys(causes))

@@ -10,8 +10,6 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from hipgen.compile.toolkit import Toolkit
-
 _NAME = re.compile(r"(?i:(?:GNU)?makefile.*|make\.\w.*|.*\.(?:mk|mak|make|config))")
 _ASSIGNMENT = re.compile(r"^[ \t]*(?:(?:export|override)[ \t]+)*(\w+)[ \t]*([:?+!]*=)[ \t]*([^#\n]*)", re.M)
 _CUDA_FOLDER = re.compile(
@@ -31,14 +29,15 @@ class FixedVariable(NamedTuple):
     is_safe_to_set: bool
 
 
-def fixed_variables(folder: str, toolkit: Toolkit) -> list[FixedVariable]:
+def fixed_variables(folder: str, toolkit: str) -> list[FixedVariable]:
+    """Those of the Makefiles below `folder`. `toolkit` is the folder to put in place of CUDA's."""
     values: dict[str, set[str]] = defaultdict(set)
     fixed: dict[str, FixedVariable] = {}
     for path, text in _makefiles(folder):
         for match in _ASSIGNMENT.finditer(text):
             name, operator, written = match[1], match[2], match[3].strip()
-            value = _CUDA_FOLDER.sub(lambda _: toolkit.folder, written)
-            value = _SYSTEM_NVCC.sub(lambda _: f"{toolkit.bin}/nvcc", value)
+            value = _CUDA_FOLDER.sub(lambda _: toolkit, written)
+            value = _SYSTEM_NVCC.sub(lambda _: f"{toolkit}/bin/nvcc", value)
             is_plain = "+" not in operator and "!" not in operator and not re.search(r"[$\\]", written)
             values[name].add(re.sub(r"/(?=\s|$)", "", value) if is_plain else "")
             # The wrappers see to flags such as `-I/usr/local/cuda/include` by themselves.

@@ -20,9 +20,7 @@ _SUMMARY = re.compile(r"\d+ (?:warning|error)s? .*generated|compilation terminat
 _UNKNOWN_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '([^']+)'")
 _LINE_MARKER = re.compile(rb'# (\d+) "(.*)"')
 # GCC's flags that Clang lacks, and that change what a program computes.
-_CHANGES_RESULTS = re.compile(
-    r"-f(?:single-precision-constant|cx-|excess-precision|short-double|exec-charset)"
-)
+_CHANGES_RESULTS = re.compile(r"-f(?:single-precision-constant|cx-|excess-precision|short-double)")
 
 Place = tuple[str, int]
 

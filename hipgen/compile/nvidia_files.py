@@ -11,6 +11,8 @@ from hipgen.compile.host.arguments import Argument, HostCall, is_folder_flag
 from hipgen.compile.toolkit import Toolkit, is_toolkit
 
 _LIBRARY_FILE = re.compile(r"lib([\w-]+?)(?:_static(?:_nocallback)?)?\.(?:a|so(?:\.\d+)*)")
+# These stay in a program that has NVIDIA's static runtime, even when it is stripped.
+_STATIC_RUNTIME = (b"cuGetExportTable", b"CUDA driver version is insufficient for CUDA runtime version")
 _NVIDIA_SECTIONS = frozenset({".nv_fatbin", ".nvFatBinSegment", "__nv_relfatbin"})
 
 
@@ -77,6 +79,8 @@ def nvidia_code_in(path: str, toolkit: Toolkit) -> str:
     sections, needed = binaries.read_elf(path)
     if not _NVIDIA_SECTIONS.isdisjoint(sections):
         return "holds code for NVIDIA's GPUs"
+    if ".dynamic" in sections and all(binaries.contains(path, mark) for mark in _STATIC_RUNTIME):
+        return "holds NVIDIA's runtime"
     for file in needed:
         name = library_name(file)
         # ROCm's own libraries have other names, and a project's own has no version of CUDA's kind.

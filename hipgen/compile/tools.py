@@ -82,7 +82,7 @@ def _about_real_nvcc(toolkit: Toolkit) -> InputError:
     from hipgen.compile.makefiles import fixed_variables
 
     message = "the build runs NVIDIA's own nvcc, whose code cannot run on AMD's GPUs"
-    for variable in fixed_variables(os.curdir, toolkit):
+    for variable in fixed_variables(os.curdir, toolkit.folder):
         remedy = f"add {variable.name}={shlex.quote(variable.value)} to make's command line"
         return InputError(message, code="nvidia-code", remedy=remedy, path=variable.path, line=variable.line)
     if os.path.exists("CMakeCache.txt") or os.path.exists("cmake_install.cmake"):

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from hipgen.base.diagnostics import printable
+from hipgen.catalog.backends import BACKENDS
 from hipgen.catalog.presets import PRESETS
 from hipgen.doctor.model import Driver, Gpu, NeededLibrary, Section
 
@@ -15,16 +16,16 @@ _LABEL_WIDTH = 11
 
 
 def is_backend(section: Section) -> bool:
-    return PRESETS[section.preset].backend == section.preset
+    return section.preset in BACKENDS
 
 
 def as_json(sections: Sequence[Section]) -> str:
     document: dict[str, list[dict[str, object]]] = {"backends": [], "presets": []}
     for section in sections:
         fields = dataclasses.asdict(section)
-        kind = "backend" if is_backend(section) else "preset"
+        kind = "backend" if is_backend(section) else "preset" if section.preset in PRESETS else "command"
         verdict = {"can_build": section.can_build, "can_run": section.can_run}
-        document[f"{kind}s"].append({kind: fields.pop("preset"), **verdict, **fields})
+        document.setdefault(f"{kind}s", []).append({kind: fields.pop("preset"), **verdict, **fields})
     return json.dumps(document, indent=2)
 
 

@@ -55,6 +55,8 @@ def _remedy(target: str, version: str, available: frozenset[str]) -> str:
     if known and known.rocblas:
         is_newer = version_numbers(known.rocblas) > version_numbers(version)
         upgrade = f"install ROCm {known.rocblas} or newer" if is_newer else "install AMD's build of rocBLAS"
+        if known.last_rocblas and version_numbers(version)[:2] > version_numbers(known.last_rocblas):
+            upgrade = f"install ROCm {known.last_rocblas}, the last whose rocBLAS from AMD has {target}"
 
     stand_ins = {value: architectures.override_target(value) for value in (known.overrides if known else ())}
     usable = [(value, stand_in) for value, stand_in in stand_ins.items() if stand_in in available]

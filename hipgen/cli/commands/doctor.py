@@ -6,10 +6,14 @@ import argparse
 
 from hipgen.doctor.examine import examine
 from hipgen.doctor.output import as_json, as_text
+from hipgen.doctor.own_build import has_own_build, own_build_section
 from hipgen.doctor.tree import read_wishes
 
 
 def run(arguments: argparse.Namespace) -> int:
     sections = examine(read_wishes(arguments.directory, arguments.arch or ()))
+    if has_own_build(arguments.directory):
+        rocm = next(section for section in sections if section.preset == "rocm")
+        sections.append(own_build_section(arguments.directory, rocm))
     print(as_json(sections) if arguments.json else as_text(sections))
     return int(any(finding.level == "error" for section in sections for finding in section.findings))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 
 from hipgen.compile.toolkit import Toolkit, is_toolkit, without_toolkits
 from hipgen.compile.toolkit.layout import COMPILER_VARIABLES
 from hipgen.compile.tools import ARCHITECTURES_VARIABLE, TRIPWIRE
 
 # CMake, FindCUDA, Meson, PyTorch, CuPy, NVIDIA's Makefiles and their many imitators each read one of these.
-_ROOT_VARIABLES = (
+ROOT_VARIABLES = (
     *("CUDA_PATH", "CUDA_HOME", "CUDA_ROOT", "CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR"),
     *("CUDA_INSTALL_PATH", "CUDA_BIN_PATH"),
 )
@@ -32,19 +32,34 @@ def variables(
         "PATH": with_first("PATH", toolkit.bin),
         "LIBRARY_PATH": with_first("LIBRARY_PATH", toolkit.lib),
         "CUDACXX": nvcc,
-        **dict.fromkeys(_ROOT_VARIABLES, toolkit.folder),
+        **dict.fromkeys(ROOT_VARIABLES, toolkit.folder),
         **{name: toolkit.folder for name in _ROOTS_IF_SET if name in environment},
         **{name: nvcc for name in _COMPILERS_IF_SET if name in environment},
         ARCHITECTURES_VARIABLE: ";".join(toolkit.compiler.architectures) if is_architecture_named else "",
     }
     # NVIDIA's nvcc reads this too. If a build reaches it after all, it calls a program that explains.
-    own_flags = [word for word in environment.get("NVCC_APPEND_FLAGS", "").split() if TRIPWIRE not in word]
-    found["NVCC_APPEND_FLAGS"] = " ".join([*own_flags, f"-ccbin={TRIPWIRE}"])
+    found["NVCC_APPEND_FLAGS"] = " ".join([*_own_nvcc_flags(environment), f"-ccbin={TRIPWIRE}"])
     for name in COMPILER_VARIABLES:
         words = environment.get(name, "").split()
         if (wrapped := [_wrapped(word, toolkit) for word in words]) != words:
             found[name] = " ".join(wrapped)
     return found
+
+
+def leave_toolkit(environment: MutableMapping[str, str]) -> None:
+    """Undo `hipgen env`, so that hipgen's other commands do not take the stand-in for NVIDIA's nvcc."""
+    if environment.pop(ARCHITECTURES_VARIABLE, None) is None:
+        return
+    for name in ("PATH", "LIBRARY_PATH"):
+        environment[name] = without_toolkits(environment.get(name, ""))
+    for name in (*ROOT_VARIABLES, *_ROOTS_IF_SET, "CUDACXX", *_COMPILERS_IF_SET):
+        if is_toolkit(environment.get(name, "").removesuffix("/bin/nvcc") or os.sep):
+            del environment[name]
+    environment["NVCC_APPEND_FLAGS"] = " ".join(_own_nvcc_flags(environment))
+
+
+def _own_nvcc_flags(environment: Mapping[str, str]) -> list[str]:
+    return [word for word in environment.get("NVCC_APPEND_FLAGS", "").split() if TRIPWIRE not in word]
 
 
 def _wrapped(word: str, toolkit: Toolkit) -> str:
