@@ -31,8 +31,8 @@ def test_the_table_has_each_option_of_nvccs_help(tmp_path):
     for long, value, short in listed:
         option = options()[long]
         assert options()[short] is option
-        # The help forgets that -MF takes a file.
-        assert bool(option.takes) == bool(value or short == "-MF"), long
+        # The help forgets the values of these two.
+        assert bool(option.takes) == bool(value or short in ("-MF", "-qpp-config")), long
         assert (option.takes == "list") == value.endswith(",..."), long
         if value.startswith("{"):
             assert set(value.strip("{}").split("|")) <= set(option.takes.split("|")), long

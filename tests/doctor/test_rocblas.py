@@ -3,7 +3,7 @@ import pytest
 from hipgen.doctor import amd
 from hipgen.doctor.examine import rocm_section
 from hipgen.doctor.model import NeededLibrary
-from hipgen.doctor.rocblas import check_kernels, kernel_targets
+from hipgen.doctor.rocblas import _remedy, check_kernels, kernel_targets
 from hipgen.doctor.tree import Wishes
 
 
@@ -63,3 +63,7 @@ def test_a_780m_with_a_tree_that_uses_hipblas(machine, monkeypatch):
 def test_an_idle_integrated_gpu_without_kernels_does_not_block_the_other(machine):
     (finding,) = check_kernels(install(machine), "6.4.1", ["gfx1100", "gfx1036"], ["hipBLAS"])
     assert (finding.message.startswith("rocBLAS has no kernels for gfx1036"), finding.blocks) == (True, None)
+
+
+def test_a_gpu_that_rocblas_dropped_is_sent_to_the_last_release_that_had_it():
+    assert _remedy("gfx906", "6.4.1", frozenset()).startswith("install ROCm 6.3, the last")
