@@ -4,25 +4,21 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
+from hipgen.compile.findings import Place, causes_of_errors
 from hipgen.compile.prepare import Prepared
-from hipgen.compile.session import Session
 
 _COLOR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _HEADLINE = re.compile(r"(.+?):(\d+):(?:\d+:)? (fatal error|error|warning|note): ")
 _CONTEXT = re.compile(r"In file included from |\s+from \S+:\d+[,:]$|\S.*: In ")
 _SUMMARY = re.compile(r"\d+ (?:warning|error)s? .*generated|compilation terminated")
 _UNKNOWN_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '([^']+)'")
-_LINE_MARKER = re.compile(rb'# (\d+) "(.*)"')
 # GCC's flags that Clang lacks, and that change what a program computes.
 _CHANGES_RESULTS = re.compile(r"-f(?:single-precision-constant|cx-|excess-precision|short-double)")
-
-Place = tuple[str, int]
 
 
 class _Message(NamedTuple):
@@ -47,28 +43,16 @@ def about_dropped_flags(flags: Sequence[str], source: str) -> list[Diagnostic]:
     return [Diagnostic(source, 0, "warning", "dropped-option", message)]
 
 
-def with_findings(status: int, said: str, prepared: Prepared, session: Session) -> tuple[int, str]:
-    """The exit status and messages of a compile, with the findings of the lines that were compiled."""
+def with_causes(said: str, prepared: Prepared) -> str:
+    """The compiler's messages, with a finding in place of each error whose cause hipgen knows."""
     said = said.replace(prepared.copy, "") if prepared.copy else said
-    if session.is_dry_run or not (said or prepared.findings):
-        return status, said
+    causes = causes_of_errors(prepared)
+    parts = []
+    for message in _messages(said):
+        known = [cause for place in message.places for cause in causes.get(place, ())]
+        parts += [f"{cause}\n" for cause in known] if message.is_error and known else [message.text]
     # The passes for the host and for each GPU repeat one another.
-    messages = list({message.text: message for message in _messages(said)}.values())
-    findings: dict[Place, list[Diagnostic]] = {}
-    for finding in prepared.findings:
-        findings.setdefault((os.path.abspath(finding.path), finding.line), []).append(finding)
-    parts, shown = [], set()
-    for message in messages:
-        at_places = (finding for place in message.places for finding in findings.get(place, ()))
-        causes = [finding for finding in at_places if finding.level == "error"] if message.is_error else []
-        parts += [f"{cause}\n" for cause in causes if cause not in shown] if causes else [message.text]
-        shown.update(causes)
-    if rest := [each for each in prepared.findings if each not in shown and "-w" not in prepared.arguments]:
-        live = _compiled_lines(prepared, {os.path.abspath(each.path) for each in rest})
-        for finding in (each for each in rest if (os.path.abspath(each.path), each.line) in live):
-            # What the compiler took can only go wrong when it runs, which is no reason to stop a build.
-            parts.append(f"{finding._replace(level='warning') if finding.level == 'error' else finding}\n")
-    return status, "".join(parts)
+    return "".join(dict.fromkeys(parts))
 
 
 def _messages(said: str) -> Iterator[_Message]:
@@ -91,18 +75,3 @@ def _messages(said: str) -> Iterator[_Message]:
             lines += [*context, line]
             context = []
     yield _Message("".join([*lines, *context]), is_error, places)
-
-
-def _compiled_lines(prepared: Prepared, paths: set[str]) -> set[Place]:
-    """The lines of these files that the preprocessor keeps in any pass."""
-    result = subprocess.run([*prepared.arguments, "-E", "-dD", "-o", "-"], capture_output=True, check=False)
-    live = set()
-    path, number = "", 0
-    for line in result.stdout.split(b"\n"):
-        if line.startswith(b"# ") and (marker := _LINE_MARKER.match(line)):
-            number, path = int(marker[1]), os.path.abspath(os.fsdecode(marker[2]))
-            continue
-        if path in paths and line.strip():
-            live.add((path, number))
-        number += 1
-    return live

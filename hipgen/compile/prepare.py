@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from hipgen.base.diagnostics import Diagnostic, Level
 from hipgen.catalog.compat_headers import INCLUDE_FOLDER
 from hipgen.compile import depfile, views
 from hipgen.compile.command import CompileCommand, HipCompiler
-from hipgen.compile.defines import translate_defines
 from hipgen.compile.recipe import Recipe
 from hipgen.compile.store import Store
-from hipgen.compile.unit import TranslatedFile, Unit, is_installed
+from hipgen.compile.unit import TranslatedFile, Unit
 
 
 class Prepared(NamedTuple):
     arguments: list[str]  # to be run in the command's folder, after adding `-c -o FILE` or the like
-    findings: list[Diagnostic]  # of every file that the source may include, in live code or not
+    files: list[TranslatedFile]  # the source and all that it may include, with their findings
     is_translated: bool  # False for a host file with no CUDA in it, whose command stays as it was
     copy: str  # the folder in which a host compiler reads the translation, if there is one
     names: dict[str, str]  # the user's spelling of each file, by its absolute path
-    project_files: list[str]  # the source and all that it may include, outside the system's folders
 
     def original(self, path: str) -> str:
         """The user's name for a path that the compiler printed."""
@@ -39,7 +36,7 @@ def prepare(
 
     A C or C++ file goes to `host_compiler` if there is one, and to ROCm's Clang otherwise.
     """
-    unit = Unit(command, store)
+    unit = Unit(command, compiler, store)
     while True:
         prepared = _prepare(command, unit, compiler, store, host_compiler)
         if not unit.computing or not unit.add_unseen(_files_read(command, prepared)):
@@ -68,7 +65,7 @@ def _prepare(
     copy, last = "", []
     if is_translated:
         arguments += Recipe.of(torch=store.settings.torch).flags(device=device, defines=command.defines)
-        defines, define_topics = translate_defines(command.defines, store)
+        defines, define_topics = unit.translate_defines()
         command = command._replace(defines=defines)
         topics = sorted(define_topics.union(*(file.topics for file in files)))
         text = store.remember(
@@ -78,7 +75,8 @@ def _prepare(
         if device:
             arguments += ["-include", prelude]
         else:
-            arguments += views.late_prelude(prelude, files, compiler, store)
+            included = (each for file in files if file.is_changed for each in unit.includes_of(file.text))
+            arguments += views.late_prelude(prelude, included, compiler, store)
             arguments += ["-include", f"{INCLUDE_FOLDER}/hipgen/version.h"] if "version" in topics else []
         if uses_clang:
             arguments += views.overlay(command, files, store)
@@ -94,8 +92,7 @@ def _prepare(
     names = {
         os.path.normpath(command.absolute(path)): path for file in files for path in file.spellings[::-1]
     }
-    project_files = [file.spellings[0] for file in files if not is_installed(file.spellings[0])]
-    return Prepared(arguments, _findings(files), is_translated, copy, names, project_files)
+    return Prepared(arguments, files, is_translated, copy, names)
 
 
 def _search_flags(command: CompileCommand, unit: Unit, copy: str) -> Iterator[str]:
@@ -115,11 +112,3 @@ def _search_flags(command: CompileCommand, unit: Unit, copy: str) -> Iterator[st
 
 def _in_copy(command: CompileCommand, copy: str, path: str) -> str:
     return copy + command.absolute(path) if copy else path
-
-
-def _findings(files: Sequence[TranslatedFile]) -> list[Diagnostic]:
-    return [
-        Diagnostic(file.spellings[0], line, cast(Level, level), code, message, remedy)
-        for file in files
-        for line, level, code, message, remedy in file.findings
-    ]

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from hipgen.compile import depfile, messages
 from hipgen.compile.command import CompileCommand
 from hipgen.compile.depfile import DependencyRequest
+from hipgen.compile.findings import despite_compiling
 from hipgen.compile.prepare import Prepared, prepare
 from hipgen.compile.session import Session
+from hipgen.compile.unit import is_installed
 
 # The compiler's flags and the output's suffix in each mode. With no suffix, the default is standard output.
 MODES = {
@@ -60,8 +62,11 @@ def run_step(step: Step, prepared: Prepared, session: Session) -> None:
         notes = messages.about_dropped_flags(unknown, step.command.source)
         arguments = _without(arguments, unknown)
         status, said = session.attempt([*arguments, *flags])
-    if step.mode in ("compile", "assemble", "check") or status:
-        status, said = messages.with_findings(status, said, prepared._replace(arguments=arguments), session)
+    said = messages.with_causes(said, prepared)
+    if not status and step.mode in ("compile", "assemble", "check") and not session.is_dry_run:
+        found = despite_compiling(prepared._replace(arguments=arguments))
+        notes += [each for each in found if each.level == "error" or "-w" not in arguments]
+        status = int(any(each.level == "error" for each in notes))
     if status and step.mode == "compile" and os.path.isfile(step.output):
         os.unlink(step.output)
     session.conclude(status, "".join(f"{note}\n" for note in notes) + said)
@@ -95,6 +100,6 @@ def _write_rules(request: DependencyRequest, listing: str, prepared: Prepared, s
 
 def _read_files(listed: Sequence[str], prepared: Prepared, session: Session) -> Iterator[str]:
     """Clang lists the files of one pass only, and a translation depends on headers in dead branches too."""
-    yield from prepared.project_files
+    yield from (file.spellings[0] for file in prepared.files if not is_installed(file.spellings[0]))
     # The store's files come and go, and Make stops at a prerequisite that is gone.
     yield from (path for path in map(prepared.original, listed) if not path.startswith(session.store.folder))

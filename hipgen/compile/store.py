@@ -14,9 +14,10 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from hipgen.base import cache
+from hipgen.compile.records import Finding, Include, Outline, Surroundings, Translated
 
 if TYPE_CHECKING:
-    from hipgen.compile.porting import Outline, Porter
+    from hipgen.compile.porting import Porter
 
 Value = TypeVar("Value")
 Pairs = tuple[tuple[str, str], ...]
@@ -63,6 +64,11 @@ def publish(path: str, content: bytes, mode: int = 0o666) -> None:
         raise
 
 
+def _plain(value: Any) -> Any:
+    """The same value without named tuples, which `marshal` does not take."""
+    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+
+
 class Store:
     def __init__(self, cache_folder: str, settings: TranslationSettings | None = None) -> None:
         self.settings = settings or TranslationSettings()
@@ -90,9 +96,15 @@ class Store:
         publish(path, marshal.dumps(value))
         return value  # type: ignore[no-any-return]
 
-    def outline(self, source: bytes) -> Outline:
-        key = "outline", hashlib.sha256(source).digest()
-        return self.remember(key, lambda: self.porter.outline(source))
+    def outline(self, text: bytes, around: Surroundings) -> Outline:
+        key = "outline", hashlib.sha256(text).digest(), around.defines
+        includes, *rest = self.remember(key, lambda: _plain(self.porter.outline(text, around)))
+        return Outline(tuple(map(Include._make, includes)), *rest)
+
+    def translate(self, text: bytes, around: Surroundings) -> Translated:
+        key = "translation", hashlib.sha256(text).digest(), around
+        translated, topics, findings = self.remember(key, lambda: _plain(self.porter.translate(text, around)))
+        return Translated(translated, topics, tuple(map(Finding._make, findings)))
 
     def keep(self, name: str, content: bytes) -> str:
         """The path of a file with this content. Files of different names stay apart, for `#pragma once`."""

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from hipgen.base.graph import Graph
-from hipgen.compile.command import CompileCommand
+from hipgen.compile.command import CompileCommand, HipCompiler
+from hipgen.compile.records import Finding, Include, Names, Outline, Surroundings
 from hipgen.compile.store import Store
-
-if TYPE_CHECKING:
-    from hipgen.compile.porting import Finding, Include, Names, Outline
 
 _INSTALLED = ("/usr/local/include", "/usr/include")
 _ROCM = ("hip", "roc", "hsa/", "miopen/", "rccl", "thrust/")
 _OPERATING_SYSTEM = ("sys/", "bits/", "linux/", "asm", "gnu/", "net", "arpa/", "c++/")
 # ROCm's twins of these libraries do not compile as C++14.
 _NEED_CXX17 = ("thrust/", "cub/", "cuda/")
+# These two only spare the translator the defines that cannot concern it.
+_MAY_CHOOSE_HIP = re.compile(r"\w*(?:HIP|ROCM|GFX|AMDGCN)")
+_MAY_NAME_CUDA = re.compile(r'[^=]*=[^"\n]*[A-Za-z][^\n]*(?<!\\)')
 
 
 def is_installed(path: str) -> bool:
@@ -38,7 +39,6 @@ class TranslatedFile(NamedTuple):
 class _File(NamedTuple):
     spellings: list[str]
     source: bytes
-    checksum: bytes
     outline: Outline
     included: list[str]  # real paths
     own_headers: set[str]
@@ -47,8 +47,12 @@ class _File(NamedTuple):
 class Unit:
     """Includes are followed on both sides of every `#if`, so a unit may hold files that go unread."""
 
-    def __init__(self, command: CompileCommand, store: Store) -> None:
+    def __init__(self, command: CompileCommand, compiler: HipCompiler, store: Store) -> None:
         self._command, self._store = command, store
+        switches = tuple(sorted(each for each in command.defines if _MAY_CHOOSE_HIP.match(each)))
+        release = ".".join(compiler.rocm_version.split(".")[:2])
+        self._around = Surroundings(release, compiler.architectures, switches)
+        self._sees_cuda_h = False
         named = [
             each for each in (*command.include_folders, *command.system_folders) if each not in _INSTALLED
         ]
@@ -94,17 +98,41 @@ class Unit:
     def translate(self) -> list[TranslatedFile]:
         """The source comes first."""
         own = self._own_names()
-        return [self._translate(path, own.get(path, frozenset())) for path in self._files]
-
-    def _translate(self, path: str, names: Names) -> TranslatedFile:
-        file = self._files[path]
-        headers = frozenset(file.own_headers)
-        text, topics, findings = self._store.remember(
-            ("translation", file.checksum, sorted(names), sorted(headers)),
-            lambda: self._store.porter.translate(file.source, names, headers),
+        # Guards that test the same thing take the same side throughout the unit.
+        guards = sorted({guard for file in self._files.values() for guard in file.outline.guards})
+        lowered = (
+            self._store.remember(("lowered", guards), lambda: self._store.porter.lowered(guards))
+            if guards
+            else ()
         )
-        is_changed = text is not None
-        return TranslatedFile(file.spellings, path, text or file.source, is_changed, topics, findings)
+        translated = []
+        for path, file in self._files.items():
+            around = self._around._replace(
+                own_names=tuple(sorted(own.get(path, ()))),
+                own_headers=tuple(sorted(file.own_headers)),
+                # Units share a header's translation unless it depends on what they differ in.
+                sees_cuda_h=self._sees_cuda_h or b"CUDA_VERSION" not in file.source,
+                lowered=lowered if file.outline.guards else (),
+            )
+            text, topics, findings = self._store.translate(file.source, around)
+            translated.append(
+                TranslatedFile(file.spellings, path, text or file.source, bool(text), topics, findings)
+            )
+        return translated
+
+    def translate_defines(self) -> tuple[tuple[str, ...], Names]:
+        """A macro's value may name something of CUDA's, as in `-DSTREAM=cudaStreamPerThread`."""
+        results = [self._translate_define(define) for define in self._command.defines]
+        return tuple(define for define, _ in results), frozenset[str]().union(*(each for _, each in results))
+
+    def _translate_define(self, define: str) -> tuple[str, Names]:
+        if not _MAY_NAME_CUDA.fullmatch(define):
+            return define, frozenset()
+        store = self._store
+        return store.remember(("define", define), lambda: store.porter.translate_define(define, self._around))
+
+    def includes_of(self, text: bytes) -> list[str]:
+        return [include.spelling for include in self._store.outline(text, self._around).includes]
 
     def _own_names(self) -> dict[str, Names]:
         """A file sees the names of what it includes, and those that all of its includers see.
@@ -113,7 +141,7 @@ class Unit:
         keep one spelling. One that only the source declares is taken for CUDA's.
         """
         labels = {
-            path: file.outline[1] | (frozenset() if path == self._main else file.outline[2])
+            path: file.outline.defined | (frozenset() if path == self._main else file.outline.declared)
             for path, file in self._files.items()
         }
         if not any(labels.values()):
@@ -129,16 +157,22 @@ class Unit:
         while waiting:
             path = waiting.pop()
             file = self._files[self._real_paths[self._key(path)]]
-            for include in file.outline[0]:
-                self.needs_cxx17 |= include[0].startswith(_NEED_CXX17)
-                if not include[0] and not is_installed(path):
+            for include in file.outline.includes:
+                self.needs_cxx17 |= include.spelling.startswith(_NEED_CXX17)
+                if not include.spelling and not is_installed(path):
                     self.computing[path] = None
-                for found in self._resolve(path, include):
+                resolved = self._resolve(path, include)
+                if include.may_bring_cuda_h and not resolved:
+                    is_third_party = "/" in include.spelling and not include.spelling.startswith(
+                        _OPERATING_SYSTEM
+                    )
+                    self._sees_cuda_h |= include.is_cudas or is_third_party
+                for found in resolved:
                     if self._open(found):
                         waiting.append(found)
                     file.included.append(self._real_paths[self._key(found)])
-                    if include[3]:
-                        file.own_headers.add(include[0])
+                    if include.is_cudas:
+                        file.own_headers.add(include.spelling)
         return self._real_paths[self._key(first)]
 
     def _open(self, path: str) -> bool:
@@ -150,16 +184,15 @@ class Unit:
             if real not in self._files:
                 with open(self._command.absolute(path), "rb") as file:
                     source = file.read()
-                checksum = hashlib.sha256(source).digest()
-                outline = self._store.outline(source)
-                self._files[real] = _File([], source, checksum, outline, [], set())
+                outline = self._store.outline(source, self._around)
+                self._files[real] = _File([], source, outline, [], set())
         spellings = self._files[self._real_paths[key]].spellings
         if path not in spellings:
             spellings.append(path)
         return is_new
 
     def _resolve(self, includer: str, include: Include) -> list[str]:
-        spelling, is_angled, is_next, is_cudas = include
+        spelling, is_angled, is_next, is_cudas, _ = include
         if not spelling:
             return []
         folders = self._angled if is_angled else (os.path.dirname(includer), *self._quoted)

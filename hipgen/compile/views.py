@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from hipgen.base.output_folder import line_directive
@@ -77,15 +77,12 @@ def copy(command: CompileCommand, files: Sequence[TranslatedFile], store: Store)
     return folder
 
 
-def late_prelude(
-    prelude: str, files: Sequence[TranslatedFile], compiler: HipCompiler, store: Store
-) -> list[str]:
+def late_prelude(prelude: str, spellings: Iterable[str], compiler: HipCompiler, store: Store) -> list[str]:
     """The flags with which a host file gets its compatibility headers where it first includes CUDA's.
 
     At its top they would come before its own `#define _GNU_SOURCE`, and they would reach a file whose
-    CUDA is switched off.
+    CUDA is switched off. `spellings` are the includes of the translated files.
     """
-    spellings = {include[0] for file in files if file.is_changed for include in store.outline(file.text)[0]}
     headers = sorted(
         header
         for header in {"hip/hip_runtime_api.h", *spellings}

@@ -204,3 +204,29 @@ def test_doctor_speaks_of_a_trees_own_build(tmp_path):
     assert "src/Makefile:1 fixes the place of CUDA in CUDA" in [
         each["message"] for each in section["findings"]
     ]
+
+
+def test_a_finding_replaces_the_error_that_it_explains(shell):
+    source = """__global__ void k(int* x) {
+  misspelled();
+}
+void f() { cudaEGLStreamConsumerDisconnect(0); }
+"""
+    first, *_, last = shell("nvcc -c a.cu", {"a.cu": source}, 1).stderr.splitlines()
+    assert first.startswith("a.cu:2:3: error: use of undeclared identifier")
+    assert re.fullmatch(r"a.cu:4: error: ROCm has no cudaEGLStreamConsumerDisconnect; .*\[no-twin\]", last)
+
+
+def test_only_compiled_lines_get_warnings(shell):
+    source = """#include <cuda.h>
+void load(CUmodule* m) {
+#ifdef OFF
+  cuModuleLoad(m, "a.ptx");
+#endif
+  cuModuleLoad(m, "b.ptx");
+  cuModuleLoad(m, "c.ptx");  // hipgen: ignore
+}
+"""
+    said = shell("gcc -c a.c", {"a.c": source}).stderr
+    assert re.findall(r"a.c:(\d): warning: .*\[nvidia-binary\]", said) == ["6"]
+    assert shell("gcc -w -c a.c").stderr == ""

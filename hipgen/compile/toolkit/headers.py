@@ -34,11 +34,12 @@ def forwarding_headers(toolkit: Toolkit, table: NameTable) -> Iterator[tuple[str
         guard = f"HIPGEN_CUDA_NAMES_{key.upper()}"
         yield f"include/hipgen-names/{key}.h", _text(f"#ifndef {guard}", f"#define {guard}", *lines, "#endif")
     supplied = [name.strip("<>") for name in load_rules() if name.startswith("<")]
-    for spelling in sorted({*table.headers, *supplied}):
+    typical = [header for library in catalog.records.values() for header in library.headers]
+    for spelling in sorted({*table.headers, *supplied, *typical}):
         rule = header_rule(table, spelling)
         if spelling.endswith("/") or not rule or rule.becomes in ("", spelling):
             continue
-        if not _is_installed(rule.becomes, toolkit):
+        if spelling.startswith("thrust/") or not _is_installed(rule.becomes, toolkit):
             continue
         library = catalog.of_header(spelling)
         keys = [library.key] if library else []

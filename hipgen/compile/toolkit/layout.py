@@ -76,7 +76,9 @@ def write_toolkit(toolkit: Toolkit, module: str = "hipgen.compile.tools") -> Non
         for name, content in files.items():
             if not (top / name).is_file() or (top / name).read_bytes() != content:
                 publish(str(top / name), content, 0o777 if name.startswith("bin/") else 0o666)
-        for name, target in _LINKS.items():
+        # rocThrust has Thrust's own paths, and builds read its version there.
+        thrust = f"{toolkit.compiler.root}/include/thrust"
+        for name, target in (_LINKS | ({"include/thrust": thrust} if os.path.isdir(thrust) else {})).items():
             with suppress(FileExistsError):
                 (top / name).symlink_to(target)
         # A library or a header that is left over would promise what ROCm no longer has.
