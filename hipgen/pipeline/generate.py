@@ -23,6 +23,7 @@ from hipgen.scan.includes import normal
 if TYPE_CHECKING:
     from hipgen.mirror import Request
     from hipgen.mirror.translations import Translations
+    from hipgen.pipeline.staged_copy import StagedCopy
 
 _LATER_MODULES = (
     "hipgen.plan.planner",
@@ -45,6 +46,13 @@ class Generation(NamedTuple):
 def compute(root: Path, tracked: Collection[str] | None) -> Generation:
     """Writes nothing."""
     return _generate(load(root, tracked=tracked))
+
+
+def compute_for_copy(root: Path, copy: StagedCopy) -> Generation:
+    """Writes nothing, but reads the caches of the project at `root`."""
+    return _generate(
+        load(copy.root, tracked=copy.tracked, cache_folder=root / layout.CACHE, signatures=copy.originals)
+    )
 
 
 def configure(root: Path, tracked: Collection[str] | None, *, force: bool, with_mirror: bool) -> Generation:

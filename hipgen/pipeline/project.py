@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from hipgen import settings
 from hipgen.base import hiding, layout
 from hipgen.base.parallel import in_other_process
-from hipgen.base.watch import Watch
+from hipgen.base.watch import Signature, Watch
 from hipgen.plan.project import Project
 from hipgen.scan import scan
 from hipgen.scan.hidden import hidden_sources, misspelled_sources
@@ -24,14 +24,17 @@ def load(
     only: str = "",
     cache_folder: Path | None = None,
     generated_folder: str = "",
+    signatures: Mapping[str, Signature] | None = None,
     meanwhile: Iterable[Callable[[], object]] | None = None,
 ) -> Project:
     """If `tracked` is given, only those files count. With `only`, just that file and its includes are read.
 
     If `meanwhile` has steps, this process takes them while another one walks the tree.
+    For a copy of a tree, the `signatures` of the original files let their cached facts be used.
     """
     root = root.resolve()
     watch = Watch(str(root))
+    watch.files.update(signatures or {})
     for name in (layout.CONFIG, layout.PYPROJECT):
         watch.file(name)
     config = settings.load(root)

@@ -25,8 +25,8 @@ class Verdict(NamedTuple):
 
 def judge(root: Path, index: Index) -> Verdict:
     """Writes nothing."""
-    with staged_copy(root, index) as (copy, tracked):
-        result = generate.compute(copy, tracked)
+    with staged_copy(root, index) as copy:
+        result, tracked = generate.compute_for_copy(root, copy), copy.tracked
     taken_over = [
         name for name in (layout.CMAKE_LISTS, layout.CMAKE_PRESETS) if hand_written(Watch(str(root)), name)
     ]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from hipgen.base import git, layout
 from hipgen.base.changes import files_below
+from hipgen.base.watch import Signature, signature
 from hipgen.pipeline.index import Index
 from hipgen.scan.naming import is_code
 
@@ -22,6 +23,12 @@ _HEAD_BYTES = 8000  # where git too looks for a sign that a file is binary
 _FROM_THE_WORK_TREE = (layout.CMAKE_LISTS, layout.CMAKE_PRESETS, layout.PROJECT_FILE)
 
 
+class StagedCopy(NamedTuple):
+    root: Path
+    tracked: frozenset[str]
+    originals: dict[str, Signature]  # of the sources and headers that were copied from the work tree
+
+
 class _Entry(NamedTuple):
     mode: str
     object_name: str
@@ -29,8 +36,7 @@ class _Entry(NamedTuple):
 
 
 @contextmanager
-def staged_copy(root: Path, index: Index) -> Iterator[tuple[Path, frozenset[str]]]:
-    """Gives the copy's top folder and its tracked files."""
+def staged_copy(root: Path, index: Index) -> Iterator[StagedCopy]:
     top = git.top_of(root) or root
     with tempfile.TemporaryDirectory(prefix="hipgen-staged-") as scratch:
         copied_top = Path(scratch).resolve() / top.name
@@ -40,6 +46,7 @@ def staged_copy(root: Path, index: Index) -> Iterator[tuple[Path, frozenset[str]
 
         in_changed_submodule = tuple(f"{path}/" for path in index.unstaged)
         same = {path for path in index.files - index.unstaged if not path.startswith(in_changed_submodule)}
+        originals = {path: signature(f"{root}/{path}") for path in same if is_code(path)}
         for path in (*same, *git.records(root, "ls-files", "--", *index.outer_ignore_files, ".gitignore")):
             if path not in index.unstaged:
                 _copy(root / path, copy / path)
@@ -52,7 +59,7 @@ def staged_copy(root: Path, index: Index) -> Iterator[tuple[Path, frozenset[str]
         for path in _FROM_THE_WORK_TREE:
             if path not in tracked:
                 _copy(root / path, copy / path)
-        yield copy, tracked
+        yield StagedCopy(copy, tracked, originals)
 
 
 def _staged_entries(root: Path, index: Index) -> Iterator[_Entry]:
