@@ -35,6 +35,7 @@ class Toolchain(NamedTuple):
 TOOLCHAINS = {
     "cxx": Toolchain("a C++ compiler", lambda: shutil.which("c++")),
     "gtest": Toolchain("GoogleTest", Path("/usr/include/gtest/gtest.h").exists),
+    "eigen": Toolchain("Eigen", Path("/usr/include/eigen3").exists),
     "cuda": Toolchain("nvcc", lambda: shutil.which("nvcc")),
     "rocm": Toolchain("the distribution's ROCm", lambda: shutil.which("hipcc")),
     "rocm_root": Toolchain("ROCm 6.4 (tools/rocm-root)", (ROCM_ROOT / "usr/bin/hipcc").exists),
