@@ -104,6 +104,7 @@ def test_the_compiled_split_agrees_with_python(compiled, seed):
     for _ in range(10_000):
         text = b"".join(chance.choices(chance.sample(pieces, 10), k=chance.randint(0, 40)))
         assert compiled.split(text) == python.split(text), text
+        assert compiled.squeeze(text) == python.squeeze(text), text
 
 
 def test_no_word_is_lost_among_more_than_the_compiled_pass_remembers():

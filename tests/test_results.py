@@ -176,7 +176,6 @@ def test_plain_hook_reads_work_tree(tmp_path, capsys):
     assert "LOCAL" not in (root / "cmake/hipgen/Project.cmake").read_text()
 
 
-@pytest.mark.xfail(reason="macros and includes are not yet linear")
 @pytest.mark.parametrize("name", SHAPES)
 def test_quadratic_shapes(tmp_path, capsys, monkeypatch, name):
     """Counts calls, which unlike times are the same on every run. The benchmark measures the time."""

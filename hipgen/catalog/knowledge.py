@@ -5,13 +5,14 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from hipgen.base import toml
 from hipgen.base.resources import DATA
 from hipgen.catalog.rules import load_list
 
 
 @cache
 def knowledge() -> dict[str, Any]:
+    from hipgen.base import toml
+
     return toml.loads((DATA / "report" / "knowledge.toml").read_text(encoding="utf-8"))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from hipgen.catalog.names import USER, NameTable
-from hipgen.catalog.names.builtin import builtin_table
+from hipgen.catalog.names.builtin import builtin_headers
 from hipgen.catalog.rules import Rule, load_rules
 
 _WARP_TOPICS = ("warp/intrinsics", "warp/cub", "warp/cub_items")
@@ -75,6 +75,6 @@ def header_rule(table: NameTable, spelling: str) -> Rule | None:
     """None for a header that is not the toolkit's. `becomes` is empty for one without a twin."""
     twin = table.header(spelling)
     rule = load_rules().get(f"<{spelling}>")
-    if rule is None or twin != builtin_table().header(spelling):
+    if rule is None or twin != NameTable({}, builtin_headers(), frozenset(), "").header(spelling):
         return None if twin is None else Rule(twin, "")
     return Rule(rule.becomes.strip("<>") or twin or spelling, rule.topic)

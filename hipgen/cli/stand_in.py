@@ -18,7 +18,7 @@ from hipgen.compile.toolkit import Toolkit
 from hipgen.compile.toolkit.environment import variables
 from hipgen.compile.toolkit.layout import make_toolkit
 from hipgen.doctor.rocm import find_hip_compiler
-from hipgen.pipeline.project import root_around
+from hipgen.pipeline.root import root_around
 
 
 class StandIn(NamedTuple):

@@ -15,7 +15,6 @@ from hipgen.port.context import Context, Threshold, may_bring_cuda_h
 from hipgen.port.older_branches import Guard, decide, in_question
 from hipgen.port.translator import Translation, Translator
 from hipgen.scan import naming
-from hipgen.scan.includes import is_system_header
 
 Topics = tuple[str, ...]
 Lowered = Mapping[str, frozenset[Threshold]]
@@ -102,7 +101,7 @@ class Translations:
         bringers = {
             path: [True]
             for path, edges in scan.tree.outside_includes.items()
-            if any(not is_system_header(each.spelling) and may_bring_cuda_h(each.spelling) for each in edges)
+            if any(may_bring_cuda_h(each.spelling) for each in edges)
         }
         graph = scan.tree.includes
         bringing = graph.gather(bringers)

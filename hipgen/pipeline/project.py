@@ -56,16 +56,3 @@ def load(
     catalog = load_catalog(config)
     cache_file = str((cache_folder or root / layout.CACHE) / "facts")
     return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)
-
-
-def root_around(file: Path) -> Path | None:
-    """The nearest folder that has hipgen's settings or its output."""
-    for folder in file.parents:
-        pyproject = folder / layout.PYPROJECT
-        if (
-            (folder / layout.CONFIG).is_file()
-            or (folder / layout.PROJECT_FILE).is_file()
-            or (pyproject.is_file() and b"tool.hipgen" in pyproject.read_bytes())
-        ):
-            return folder
-    return None

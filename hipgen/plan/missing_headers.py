@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from hipgen.base.graph import Graph
 from hipgen.base.watch import ABSENT
+from hipgen.catalog.system_headers import is_system_header
 from hipgen.plan.model import Source, Target
 from hipgen.plan.project import Project
 from hipgen.scan.branches import ALWAYS
-from hipgen.scan.includes import is_outside, is_system_header, normal
+from hipgen.scan.includes import is_outside, normal
 
 # The compiler's, the system's and Python's, beyond those that a file of the tree must not hide.
 _COMES_WITH_A_TOOLCHAIN = re.compile(

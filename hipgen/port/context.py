@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from hipgen.catalog import architectures
+from hipgen.catalog.system_headers import is_system_header
 
 # What HipgenArchitectures.cmake builds for where there is no GPU.
 DEFAULT_GPUS = ("gfx90a", "gfx1030")
@@ -59,8 +60,8 @@ class Destination(NamedTuple):
 
 
 def may_bring_cuda_h(spelling: str) -> bool:
-    """Whether a header that is neither the project's nor the system's may define CUDA_VERSION."""
-    return not spelling.startswith(_WITHOUT_CUDA_H)
+    """Whether a header that is not the project's may define CUDA_VERSION."""
+    return not spelling.startswith(_WITHOUT_CUDA_H) and not is_system_header(spelling)
 
 
 def release(version: str) -> tuple[int, int]:

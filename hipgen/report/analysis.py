@@ -16,6 +16,7 @@ from hipgen.report.preprocessor import Preprocessor
 from hipgen.report.reach import Reach, Tracer, each_unit
 from hipgen.report.sizes import Sizes, oversized
 from hipgen.report.units import Compilation, Unit, predefined
+from hipgen.report.users import Users
 
 _UNSURE = "if this branch is compiled: "
 _UNCALLED = "in a function that nothing calls: "
@@ -34,6 +35,7 @@ class Analysis:
         for index, unit in enumerate(units):
             for compilation in unit.compilations:
                 sharing[compilation] |= 1 << index
+        users = Users(includes, files)
         self._tracers = [
             (
                 compilation.step,
@@ -46,6 +48,7 @@ class Analysis:
                     ),
                     includes,
                     files,
+                    users,
                 ),
             )
             for compilation, members in sharing.items()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from hipgen.base import cache, layout
 from hipgen.base.parallel import map_files
-from hipgen.cxx import macros
+from hipgen.cxx import lexer, macros
 from hipgen.cxx.constants import declarations
 from hipgen.cxx.scopes import scopes
 from hipgen.cxx.source import Source
@@ -76,7 +76,10 @@ class Files:
         facts, word = self._project.scan.tree.facts[path], name.encode()
         if facts.mentions:
             return word in facts.mentions or word in facts.maybe_mentions
-        return word in facts.uses or word.decode() in facts.block_macros
+        return bool(self.ask(path, ("mentions", name), lambda source: word in source.code))
+
+    def words(self, path: str) -> list[bytes]:
+        return bytes(self.ask(path, "words", lambda source: lexer.tokens(source.code))).split()
 
     def uses(self, path: str, name: str, *, with_functions: bool) -> list[Place]:
         """`with_functions`: each place names the function that it is in, and declarations do not count."""

@@ -10,11 +10,11 @@ from functools import cached_property
 from hipgen.base.graph import Graph
 from hipgen.catalog.knowledge import knowledge
 from hipgen.catalog.rules import load_rules
+from hipgen.catalog.system_headers import is_system_header
 from hipgen.cxx.macros import UNDEFINED, Macro
 from hipgen.plan.project import Project
 from hipgen.report.units import Unit
 from hipgen.scan.branches import ALWAYS
-from hipgen.scan.includes import is_system_header
 from hipgen.scan.tree import Edge
 
 # A set of units, as the bits of their indices.
@@ -40,7 +40,7 @@ class Includes:
                     self.plain_includers[edge.path].append(path)
                 elif edge.path:
                     self.guarded_includers[edge.path].append((path, edge))
-        self._around: dict[tuple[str, ...], set[str]] = {}
+        self._around: dict[str, set[str]] = {}
         self._foreign: dict[str, Units] = {}
 
     def _units_by_file(self, graph: Graph) -> dict[str, Units]:
@@ -69,11 +69,20 @@ class Includes:
             }
         )
 
-    def around(self, paths: tuple[str, ...]) -> set[str]:
-        """These files, and all that include one of them, directly or not."""
-        if paths not in self._around:
-            self._around[paths] = self._upwards.reach(paths)
-        return self._around[paths]
+    def around(self, path: str) -> set[str]:
+        """This file, and all that include it, directly or not."""
+        if path not in self._around:
+            self._around[path] = self._upwards.reach([path])
+        return self._around[path]
+
+    def leads_to(self, path: str, others: Sequence[str]) -> bool:
+        """Whether a file is one of the others, or includes one, directly or not."""
+        position, reached = self._bits
+        return any(reached[path] >> position[other] & 1 for other in others)
+
+    @cached_property
+    def _bits(self) -> tuple[dict[str, int], dict[str, int]]:
+        return self.tree.includes.bits(self.units)
 
     @cached_property
     def _definers(self) -> Mapping[str, list[str]]:

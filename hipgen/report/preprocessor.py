@@ -6,7 +6,9 @@ unknown, and so is each branch that depends on it.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from hipgen.cxx.expressions import evaluate
@@ -125,16 +127,10 @@ class Preprocessor:
         return Effect(frozenset(values))
 
     def _changes_backwards(self, path: str, before: float, name: str) -> Iterator[tuple[int, Effect]]:
-        definers = self._includes.definers(name)
-        leading, is_contested = self._includes.around(definers), self._includes.is_contested(name)
-        changes: list[tuple[int, Edge | Macro]] = [
-            (edge.line, edge) for edge in self._includes.tree.edges[path] if edge.path in leading
-        ]
-        if path in definers or before != float("inf"):
-            changes += self._directives(path).changes(name)
-        for line, change in sorted(changes, key=lambda change: -change[0]):
-            if line >= before:
-                continue
+        is_contested = self._includes.is_contested(name)
+        changes = self._changes(path, name)
+        for at in reversed(range(bisect_left(changes, before, key=itemgetter(0)))):
+            line, change = changes[at]
             if isinstance(change, Macro):
                 if taken := self.takes(path, line):
                     yield taken, Effect(frozenset({change}), True)
@@ -142,6 +138,27 @@ class Preprocessor:
                 if is_contested and self._includes.may_repeat(change.path, self.units):
                     taken = MAYBE
                 yield taken, self._whole_effect(change.path, name)
+
+    def _changes(self, path: str, name: str) -> list[tuple[int, Edge | Macro]]:
+        """By line: the file's own definitions of a macro, and its includes that lead to one."""
+
+        def work() -> list[tuple[int, Edge | Macro]]:
+            includes, definers = self._includes, self._includes.definers(name)
+            edges = (
+                edge
+                for edge in includes.tree.edges[path]
+                if edge.path and includes.leads_to(edge.path, definers)
+            )
+            found: list[tuple[int, Edge | Macro]] = [(edge.line, edge) for edge in edges]
+            if path in definers:
+                found += self._directives(path).changes(name)
+            return sorted(found, key=itemgetter(0))
+
+        key = "changes", path, name
+        if key not in self._answers:
+            self._answers[key] = work()
+        changes: list[tuple[int, Edge | Macro]] = self._answers[key]
+        return changes
 
     def _whole_effect(self, path: str, name: str) -> Effect:
         key = "effect", path, name

@@ -11,6 +11,7 @@ from hipgen.port.results import Place
 from hipgen.report.files import Files
 from hipgen.report.includes import Includes, Units
 from hipgen.report.preprocessor import MAYBE, SURELY, Preprocessor
+from hipgen.report.users import Users
 from hipgen.scan.tree import Edge
 
 _LONGEST_CHAIN = 12  # of macros or functions that use each other; beyond that they count as used
@@ -44,8 +45,8 @@ def each_unit(units: Units) -> Iterator[int]:
 class Tracer:
     """Follows one compilation."""
 
-    def __init__(self, preprocessor: Preprocessor, includes: Includes, files: Files) -> None:
-        self.preprocessor, self._includes, self._files = preprocessor, includes, files
+    def __init__(self, preprocessor: Preprocessor, includes: Includes, files: Files, users: Users) -> None:
+        self.preprocessor, self._includes, self._files, self._users = preprocessor, includes, files, users
         self._reached: dict[str, Reach] = {}
         self._used: dict[tuple[str, str, bool, bool], Reach] = {}
         self._single: dict[int, Preprocessor] = {}
@@ -117,7 +118,7 @@ class Tracer:
             return everywhere
         found = self._used[key] = Reach()
         self._depth += 1
-        for user in self._neighbours(path):
+        for user in self._users.of(path, name):
             if once and found.sure:
                 break
             if self._includes.units[user] & everywhere.possible & ~found.sure:
@@ -139,19 +140,6 @@ class Tracer:
             call in b" " + facts[source].mentions and function not in facts[source].device_exports
             for source in self._includes.compiled
         )
-
-    def _neighbours(self, path: str) -> Iterator[str]:
-        """The files that can use what a file defines, the likeliest first."""
-        yield path
-        includes = self._includes
-        above = includes.around((path,))
-        yield from sorted(above - {path}, key=lambda each: (each not in includes.compiled, each))
-        # A fragment relies on what its includer has defined or included before it.
-        edges = includes.tree.edges
-        later = [edge.path for edge in edges[path] if edge.path]
-        for includer, through in includes.includers(path):
-            later += [edge.path for edge in edges[includer] if edge.path and edge.line > through.line]
-        yield from sorted(set(later) - above)
 
 
 def _passes_on(macro: Macro | None, index: int) -> int:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hipgen.cxx.conditionals import Branch, Conditionals, conditionals
 from hipgen.cxx.expressions import evaluate
-from hipgen.cxx.lexer import Directive
+from hipgen.cxx.lexer import Directive, squeeze
 from hipgen.cxx.source import Source
 
 # What a piece of text depends on: one of these, or the name of the one macro that switches it on.
@@ -40,7 +40,7 @@ def divide(source: Source) -> Branches:
         if guard != NEVER:
             directives[directive.name].append(directive)
             if directive.start - position > 1:
-                text = code[position : directive.start]
+                text = squeeze(code[position : directive.start])
                 # When every branch opens the same block, only the first one's brace may count.
                 is_whole = branch and branch.body == position and branch.end == directive.start
                 if (
@@ -53,7 +53,7 @@ def divide(source: Source) -> Branches:
                 pieces.append((text, guard))
         branch, guard, position = following, guards[following], directive.end
     if guard != NEVER:
-        pieces.append((code[position:], guard))
+        pieces.append((squeeze(code[position:]), guard))
     conditions = b" ".join([each.directive.rest for each in chains.branches])
     return Branches(guards, directives, pieces, conditions, NEVER in guards.values())
 

@@ -92,7 +92,7 @@ def linkage(
             *(each[::-1] for each in _AFTER_PASTING.findall(macros[::-1])),
         }
     if not compiled:
-        found.uses = mentions(b"\n".join([*reader.using, macros]), spaced=shape.spaces_before_parentheses)
+        found.uses = mentions(b"\n".join([*reader.using, lexer.squeeze(macros)]))
     return found
 
 

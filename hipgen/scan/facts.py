@@ -107,13 +107,13 @@ def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
     uncertain = b"\n".join([piece for piece, guard in branches.pieces if guard != ALWAYS])
     body = b"\n".join([piece for piece, _ in branches.pieces]) if uncertain else certain
     defines, undefines, pragmas = (branches.directives[name] for name in (b"define", b"undef", b"pragma"))
-    weak = b"\n".join([uncertain, *(line.rest for line in defines)])
+    weak = b"\n".join([uncertain, *(lexer.squeeze(line.rest) for line in defines)])
     shape = outline(body)
 
     sure = unsure = b""
     if compiled:
-        sure = mentions(certain, spaced=shape.spaces_before_parentheses)
-        unsure = weak and mentions(weak, spaced=shape.spaces_before_parentheses)
+        sure = mentions(certain)
+        unsure = weak and mentions(weak)
     sure_words = vocabulary.among(sure or certain)
     unsure_words = vocabulary.among(unsure or weak) if weak else set()
     all_words, tested = sure_words | unsure_words, lexer.words(branches.conditions)

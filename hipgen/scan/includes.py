@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
-from hipgen.base.resources import DATA
 from hipgen.base.watch import ABSENT, Watch
+from hipgen.catalog.system_headers import is_system_header
 from hipgen.scan.naming import folder_of
 from hipgen.scan.walk import Listing
 
@@ -39,16 +39,6 @@ def is_outside(path: str) -> bool:
 def join(folder: str, spelling: str) -> str:
     path = f"{folder}/{spelling}" if folder else spelling
     return normal(path) if "./" in path or "//" in path else path
-
-
-@cache
-def _system_headers() -> frozenset[str]:
-    lines = (DATA / "system-headers.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(name for line in lines if not line.startswith("#") for name in line.split())
-
-
-def is_system_header(spelling: str) -> bool:
-    return spelling in _system_headers() or spelling.partition("/")[0] + "/" in _system_headers()
 
 
 class Resolver:

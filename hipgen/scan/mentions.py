@@ -12,13 +12,11 @@ _WITH_CONTEXT = bytes(
 )
 
 
-def mentions(code: bytes, *, spaced: bool) -> bytes:
+def mentions(code: bytes) -> bytes:
     """Joined by spaces: `name(` where one is called, and `.name` for a member or a name of `std`.
 
-    `spaced` code has a space before the parenthesis of a call. The slower steps run on each word once.
+    `code` is squeezed. The slower steps run on each word once.
     """
-    if spaced:
-        code = code.replace(b" (", b"(")
     distinct = lexer.tokens(code, _WITH_CONTEXT)
     return distinct.replace(b"std::", b".").replace(b":", b" ").replace(b".", b" .")
 

@@ -34,13 +34,12 @@ class Outline:
     prototypes: list[bytes] = field(default_factory=list)
     classes: set[bytes] = field(default_factory=set)
     class_bodies: dict[bytes, bytes] = field(default_factory=dict)
-    spaces_before_parentheses: bool = False
     statements: list[Placed] = field(default_factory=list)  # the runs of text between blocks
     blocks: list[tuple[Placed, bytes, bytes]] = field(default_factory=list)  # head, function's name, body
 
 
 def outline(code: bytes, *, in_class: bool = False) -> Outline:
-    """`code` is masked text without directives."""
+    """`code` is squeezed text without directives."""
     found = Outline()
     namespaces: list[bytes | None] = []  # None for `extern "C"`, empty for an unnamed namespace
     named = position = 0
@@ -113,7 +112,6 @@ def _add_function(found: Outline, head: bytes, body: bytes, in_namespace: bool, 
     specifiers, name = _split_at_name(head)
     if not name or (b"=" in specifiers and b"template" not in specifiers):
         return b""
-    found.spaces_before_parentheses |= head.startswith(b" ", len(specifiers) + len(name))
     if name in _ENTRY_POINTS:
         found.has_main |= not (in_namespace or hidden)
         return name

@@ -5,15 +5,12 @@ Its layers, each over the one before: built in, hipify-torch, custom_hipify_mapp
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
 from hipgen.base.diagnostics import Diagnostic
-from hipgen.catalog.names import custom, hipify_torch
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.names.layer import Layer
 from hipgen.catalog.names.table import TORCH, USER, Name, NameTable
@@ -44,18 +41,22 @@ def load_table(
     With `torch`, an installed hipify-torch adds what the built-in table does not know;
     with `torch_overrides` too, it also replaces what that table says.
     """
+    from hipgen.catalog.names import custom
+
     table = builtin_table()
     if torch:
         table = _with_hipify_torch(table, root, overrides=torch_overrides)
     for path in (root / name for name in custom.FILE_NAMES):
         if os.path.lexists(path):
             layer, warnings = custom.read_custom_mappings(path)
-            table = replace(_with_layer(table, layer, USER), diagnostics=(*table.diagnostics, *warnings))
+            table = _with_layer(table, layer, USER)._replace(diagnostics=(*table.diagnostics, *warnings))
     return _with_layer(table, Layer(names, headers), USER)
 
 
 def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
     """The files whose change, appearance or removal alters the table. Most do not exist."""
+    from hipgen.catalog.names import custom, hipify_torch
+
     files = [root / name for name in custom.FILE_NAMES]
     if torch:
         for path in hipify_torch.candidates(root):
@@ -67,9 +68,11 @@ def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
 
 
 def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> NameTable:
+    from hipgen.catalog.names import hipify_torch
+
     path = hipify_torch.find_mappings(root)
     if path is None:
-        return replace(table, diagnostics=(_NO_HIPIFY_TORCH,))
+        return table._replace(diagnostics=(_NO_HIPIFY_TORCH,))
     layer = hipify_torch.read_mappings(path)
     if not overrides:
         # That a name has no twin was checked against real headers too; many of hipify-torch's do not exist.
@@ -78,7 +81,7 @@ def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> Name
             {old: new for old, new in layer.names.items() if not _is_known(old, table)},
             {old: new for old, new in layer.headers.items() if not table.header(old)},
         )
-    return replace(_with_layer(table, layer, TORCH), torch_prefixes=hipify_torch.RENAMED_PREFIXES)
+    return _with_layer(table, layer, TORCH)._replace(torch_prefixes=hipify_torch.RENAMED_PREFIXES)
 
 
 def _is_known(name: str, table: NameTable) -> bool:
@@ -89,6 +92,8 @@ def _is_known(name: str, table: NameTable) -> bool:
 def _with_layer(table: NameTable, layer: Layer, origin: str) -> NameTable:
     if origin == USER and not layer.names and not layer.headers:
         return table
+    import hashlib
+
     names = dict(table.names)
     for old, new in layer.names.items():
         known = names.get(old) if origin == TORCH else None
@@ -98,4 +103,4 @@ def _with_layer(table: NameTable, layer: Layer, origin: str) -> NameTable:
             names[old] = Name(new, known.library, "", False)
     content = (table.fingerprint, origin, sorted(layer.names.items()), sorted(layer.headers.items()))
     fingerprint = hashlib.sha256(ascii(content).encode()).hexdigest()
-    return replace(table, names=names, headers={**table.headers, **layer.headers}, fingerprint=fingerprint)
+    return table._replace(names=names, headers={**table.headers, **layer.headers}, fingerprint=fingerprint)

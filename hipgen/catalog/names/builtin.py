@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
+from collections.abc import Mapping, Set
 from functools import cache
 
 from hipgen.base.resources import DATA
@@ -13,23 +13,37 @@ FOLDER = DATA / "names"
 
 @cache
 def builtin_table() -> NameTable:
-    libraries = {path.stem: path.read_text("ascii") for path in sorted((FOLDER / "libraries").glob("*.tsv"))}
-    header_text = (FOLDER / "headers.tsv").read_text("ascii")
-    hip_text = (FOLDER / "hip_names.tsv").read_text("ascii")
+    hip_names = frozenset(_rows((FOLDER / "hip_names.tsv").read_text("ascii")))
+    # Every cache is tied to hipgen's own files already, so this fingerprint need not follow them.
+    return NameTable(_names(None), builtin_headers(), hip_names, "built in")
 
+
+def builtin_table_for(words: Set[str]) -> NameTable:
+    """Enough to rewrite one text that has these words, and made in a fraction of the time."""
+    return NameTable(
+        _names(words), builtin_headers(), frozenset(), "built in, for " + " ".join(sorted(words))
+    )
+
+
+@cache
+def builtin_headers() -> Mapping[str, str]:
+    return {row[0]: row[1] if row[1:] else "" for row in read_rows("headers.tsv")}
+
+
+def _names(words: Set[str] | None) -> dict[str, Name]:
     names: dict[str, Name] = {}
-    for library, text in libraries.items():
+    for path in sorted((FOLDER / "libraries").glob("*.tsv")):
+        library, rows = path.stem, _rows(path.read_text("ascii"))
         no_twin = Name("", library, "", False)
-        for row in _rows(text):
+        for row in (
+            rows if words is None else (row for row in rows if row.partition("\t")[0] in words or ":" in row)
+        ):
             if "\t" in row:
                 cuda, hip, since, check = row.split("\t")
                 names[cuda] = Name(hip, library, since, check == "compiled")
             else:
                 names[row] = no_twin
-    header_rows = (row.split("\t") for row in _rows(header_text))
-    headers = {row[0]: row[1] if row[1:] else "" for row in header_rows}
-    content = "\0".join([*libraries, *libraries.values(), header_text, hip_text])
-    return NameTable(names, headers, frozenset(_rows(hip_text)), hashlib.sha256(content.encode()).hexdigest())
+    return names
 
 
 def read_rows(name: str) -> list[list[str]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from hipgen.base.diagnostics import Diagnostic
@@ -22,8 +21,7 @@ class Name(NamedTuple):
     verified: bool  # the tests compile the twin against real ROCm headers
 
 
-@dataclass(frozen=True)
-class NameTable:
+class NameTable(NamedTuple):
     # Keys are identifiers, and a few qualified names such as `thrust::cuda`.
     names: Mapping[str, Name]
     # An empty value means no twin. A key that ends in `/` stands for every header below that folder.

@@ -9,7 +9,8 @@ from hipgen.base.errors import InputError
 from hipgen.base.patterns import Patterns
 from hipgen.base.phrases import some
 from hipgen.catalog.backends import BACKENDS, Backend
-from hipgen.pipeline.project import load, root_around
+from hipgen.pipeline.project import load
+from hipgen.pipeline.root import root_around
 from hipgen.plan.model import Condition
 from hipgen.plan.project import Project
 from hipgen.scan.classify import File

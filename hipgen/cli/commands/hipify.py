@@ -1,28 +1,37 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
 
-from hipgen.base import changes, layout, write
-from hipgen.base.diagnostics import emit, printable
 from hipgen.base.errors import InputError
-from hipgen.base.output_folder import OutputFolder
-from hipgen.base.phrases import count
-from hipgen.compile import Recipe
-from hipgen.mirror import Mirror, Request
-from hipgen.mirror.destination import refuse_inside_output, refuse_unless_free
-from hipgen.mirror.translations import Translations
-from hipgen.pipeline.project import load, root_around
-from hipgen.scan.reader import why_not_text
+from hipgen.catalog.names.builtin import builtin_table_for
+from hipgen.cxx import lexer
+from hipgen.cxx.includes import includes
+from hipgen.cxx.source import Source
+from hipgen.pipeline.root import root_around
+from hipgen.port.context import Context, may_bring_cuda_h
+from hipgen.port.translator import Translator
+
+# PyTorch's mappings count for the first three, and text with a null byte is refused.
+_NEEDS_A_SCAN = (b"ATen/", b"c10/", b"torch/", b"\0")
 
 
 def run(arguments: Namespace) -> int:
     path: Path = arguments.path
+    if (
+        path.is_file()
+        and arguments.output is None
+        and (text := _translated_alone(path.resolve())) is not None
+    ):
+        sys.stdout.buffer.write(text)
+        return 0
+
+    from hipgen.cli.translated_files import translate_file, translate_tree
+
     if path.is_file():
-        _file(path, arguments.output, arguments.force)
+        translate_file(path, arguments.output, arguments.force)
     elif not path.is_dir():
         raise InputError(
             "there is no such file or folder", code="no-file", remedy="check the path", path=str(path)
@@ -30,65 +39,25 @@ def run(arguments: Namespace) -> int:
     elif arguments.output is None:
         raise InputError("a tree needs a folder to go to", code="usage", remedy="add -o OUT", path=str(path))
     else:
-        _tree(path.resolve(), arguments.output.resolve(), arguments.force)
+        translate_tree(path.resolve(), arguments.output.resolve(), arguments.force)
     return 0
 
 
-def _file(given: Path, output: Path | None, force: bool) -> None:
-    file = given.resolve()
-    root = root_around(file) or file.parent
-    path = file.relative_to(root).as_posix()
-    project = load(root, only=path)
-    source = file.read_bytes()
-    fault = why_not_text(source)
-    if fault:
-        raise InputError(fault[0], code="not-text", remedy=fault[1], path=str(given))
-    mirror = Mirror(Translations(project), Request({}, {}))
-    if output is None:
-        sys.stdout.buffer.write(mirror.translations.translate(path, source)[0])
-        return
-    output = output / file.name if output.is_dir() else output
-    refuse_inside_output(root, output.parent.resolve(), "give -o another place")
-    _write(output.parent.resolve(), {output.name: mirror.content(path, source)[0]}, [], force)
-
-
-def _tree(root: Path, output: Path, force: bool) -> None:
-    if root.is_relative_to(output) or (output.exists() and not output.is_dir()):
-        remedy = "give -o a folder of its own"
-        raise InputError("the translation cannot go here", code="usage", remedy=remedy, path=str(output))
-    folder = OutputFolder(root, output, is_mirror=True)
-    refuse_unless_free(folder, "give -o a folder of its own")
-    written = folder.written()
-    project = load(root)
-    emit(project.scan.diagnostics)
-    files = project.scan.files.values()
-    units = {file.path: file.device for file in files if file.role != "header"}
-    headers = tuple(file.path for file in files if file.role == "header")
-    mirror = Mirror(Translations(project), Request(units, {"all": headers}))
-    translated = mirror.files()
-    # A tree that is translated already no longer shows which headers it needs, but it has them.
-    translated |= {
-        path: (root / path).read_bytes() for path in changes.files_below(root, layout.MIRROR_SUPPORT)
-    }
-    translated[folder.record_path] = folder.record(translated.keys() - {folder.record_path})
-    folder.refuse_links([*translated, *written])
-    made = _write(output, translated, written, force)
-    for sentence in changes.describe(change for change in made if change.new is None):
-        print(printable(sentence))
-    support = os.path.relpath(output / layout.MIRROR_SUPPORT)
-    recipe = Recipe.of(torch=project.scan.uses_torch)
-    for_all = recipe.flags(device=False)
-    print(f"Translated {count(len(mirror.paths), 'file')}. Compile each FILE with:")
-    print(
-        " ", shlex.join(["-isystem", f"{support}/include", "-include", f"{support}/sources/FILE.h", *for_all])
+def _translated_alone(file: Path) -> bytes | None:
+    """A CUDA source that nothing around it bears on. Loading a project would take most of its time."""
+    if file.suffix != ".cu" or "hip" in file.name or "miopen" in file.name or root_around(file):
+        return None
+    source, folder = Source(file.read_bytes()), file.parent
+    spellings = [os.fsdecode(include.spelling) for include in includes(source)]
+    lines = [each for each in source.directives if each.name in lexer.INCLUDE_DIRECTIVES]
+    if (
+        any(mark in source.text for mark in _NEEDS_A_SCAN)
+        or len(lines) != len(spellings)
+        or any(os.path.lexists(folder / spelling) for spelling in spellings)
+        or any(folder.glob("custom_hipify_mapping*.json"))
+    ):
+        return None
+    table = builtin_table_for(set(lexer.tokens(source.code).decode(errors="replace").split()))
+    return (
+        Translator(table).translate(source, Context(sees_cuda_h=any(map(may_bring_cuda_h, spellings)))).text
     )
-    print("Add these for the files that Clang compiles as HIP:")
-    print(" ", shlex.join(recipe.flags(device=True)[len(for_all) :]))
-
-
-def _write(folder: Path, files: dict[str, bytes], written: list[str], force: bool) -> list[changes.Change]:
-    found = changes.compare(folder, files, written)
-    if not force:
-        changes.refuse_to_lose_edits(found)
-    write.apply(folder, found)
-    return found

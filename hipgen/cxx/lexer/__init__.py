@@ -67,6 +67,11 @@ def split(code: bytes) -> Tokens:
     return Tokens(texts, starts, partners, arounds, begins, first_directive)
 
 
+def squeeze(code: bytes) -> bytes:
+    """Masked code, less its layout: each gap is one space, or none inside a qualified name or a call."""
+    return passes.squeeze(code)
+
+
 def is_word(token: bytes) -> bool:
     """An identifier, a keyword or a number."""
     return bool(token) and token[0] in _WORD_BYTES

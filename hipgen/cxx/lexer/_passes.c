@@ -107,6 +107,29 @@ static PyObject *mask(PyObject *Py_UNUSED(module), PyObject *source) {
   return result;
 }
 
+static bool is_space(unsigned char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+
+static PyObject *squeeze(PyObject *Py_UNUSED(module), PyObject *code) {
+  char *at;
+  Py_ssize_t size;
+  if (PyBytes_AsStringAndSize(code, &at, &size) < 0) return NULL;
+  char *buffer = PyMem_Calloc((size_t)size + 2, 1);
+  if (!buffer) return PyErr_NoMemory();
+  char *start = buffer + 2, *next = start;
+  for (const char *end = at + size; at < end;) {
+    const char *word = next;
+    while (at < end && !is_space((unsigned char)*at)) *next++ = *at++;
+    while (at < end && is_space((unsigned char)*at)) at++;
+    bool joins_right = *at == '(' || (at[0] == ':' && at[1] == ':');
+    bool joins_left =
+        next[-1] == '.' || (next - word > 1 && (!memcmp(next - 2, "::", 2) || !memcmp(next - 2, "->", 2)));
+    if (next > start && at < end && !joins_right && !joins_left) *next++ = ' ';
+  }
+  PyObject *result = PyBytes_FromStringAndSize(start, next - start);
+  PyMem_Free(buffer);
+  return result;
+}
+
 typedef struct {
   Text start;
   size_t length;
@@ -230,6 +253,7 @@ PyObject *hipgen_split(PyObject *module, PyObject *code);
 static PyMethodDef functions[] = {
     {"split", hipgen_split, METH_O, NULL},
     {"mask", mask, METH_O, NULL},
+    {"squeeze", squeeze, METH_O, NULL},
     {"sieve", sieve, METH_O, NULL},
     {"tokens", tokens, METH_VARARGS, NULL},
     {"directives", directives, METH_O, NULL},

@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     | \.\.\. | :: | -> | \#\# | && | \|\| | \+\+ | -- | [-+*/%&|^=!<>]= | \S""",
     re.VERBOSE,
 )
+_NEEDLESS_SPACE = re.compile(rb" (?:(?=\(|::)|(?<=\. )|(?<=:: )|(?<=-> ))")
 _OPENERS = {b")": b"(", b"]": b"[", b"}": b"{"}
 _PADDING = 8
 
@@ -36,6 +37,10 @@ def mask(source: bytes) -> bytes:
     del parts[2::3]  # the delimiters of raw strings
     parts[1::2] = [_FILLER[part[0]] * len(part) for part in parts[1::2]]
     return b"".join(parts).replace(b"\r", b"\n")
+
+
+def squeeze(code: bytes) -> bytes:
+    return _NEEDLESS_SPACE.sub(b"", b" ".join(code.split()))
 
 
 def sieve(words: bytes) -> bytes:
