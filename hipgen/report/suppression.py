@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from hipgen.base.patterns import Patterns
 from hipgen.cxx.source import Source
 from hipgen.plan.project import Project
+from hipgen.port.ignore_comments import reason_to_ignore
 from hipgen.report.files import Files
 from hipgen.report.left_out import about_setting
 from hipgen.report.model import Finding
 
-_COMMENT = re.compile(r"(?://|/\*)[^\n]*?hipgen: ?ignore\b(?:\[([^\]]*)\])?(.*?)(?:\*/|\\?$)")
 _LONGEST_EXCERPT = 200
 
 
@@ -42,11 +41,7 @@ def suppressed(findings: Sequence[Finding], project: Project, files: Files) -> I
 
 
 def _with_comment(finding: Finding, source: Source) -> Finding:
-    """The comment stands on the finding's line, or alone on the line above."""
-    own, above = (source.line_text(finding.line - up).decode(errors="replace").strip() for up in (0, 1))
-    finding = finding._replace(excerpt=own.removesuffix("\\").rstrip()[:_LONGEST_EXCERPT])
-    for line in (own, above if above.startswith(("//", "/*")) else ""):
-        comment = _COMMENT.search(line) if "hipgen:" in line else None
-        if comment and (comment[1] is None or finding.code in comment[1].replace(",", " ").split()):
-            return finding._replace(suppressed_by="comment", reason=comment[2].strip(" :-"))
-    return finding
+    text = source.line_text(finding.line).decode(errors="replace").strip()
+    finding = finding._replace(excerpt=text.removesuffix("\\").rstrip()[:_LONGEST_EXCERPT])
+    reason = reason_to_ignore(source, finding.line, finding.code)
+    return finding if reason is None else finding._replace(suppressed_by="comment", reason=reason)
