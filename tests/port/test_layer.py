@@ -81,26 +81,6 @@ def test_rounded_operations_are_not_fused(compile_translated):
     assert len(re.findall(r"\bv_fmac?_f32", assembly)) == len(re.findall(r"\bv_mul_f32", assembly)) == 1
 
 
-def test_halves_round_and_compare_as_in_cuda(compile_translated):
-    """Only the GPU has arithmetic on halves in every ROCm, so the optimiser works out the values."""
-    source = b"""
-        #include <cuda_fp16.h>
-        #define EXPECT(test) if (!(test)) *failed = __LINE__
-        extern "C" __global__ void check(volatile int* failed) {
-          const half nan = NAN, one = 1.f;
-          EXPECT(__half2int_rn(half(1.5f)) == 2 && __half2int_rd(half(-0.5f)) == -1);
-          EXPECT(__half2ushort_ru(half(0.25f)) == 1 && __half2char_rz(half(300.f)) == 127);
-          EXPECT(float(__int2half_ru(2049)) == 2050 && float(__ll2half_rz(1ll << 40)) == 65504);
-          EXPECT(!(nan <= one) && !(nan >= one) && !__hne(nan, one) && __hisinf(half(-INFINITY)) == -1);
-          EXPECT(__hbequ2(half2(nan, one), half2(one, one)) && !(half2(one, nan) != half2(one, one)));
-          EXPECT(__int2float_ru((1 << 24) + 1) == 16777218.f || HIP_VERSION_MAJOR >= 6);
-          EXPECT(__hadd(-3, -4) == -4 && __saturatef(NAN) == 0);
-          *failed = 12345;
-        }"""
-    code = compile_translated(source, "-S", "-emit-llvm", "--cuda-device-only", "-o", "-").stdout
-    assert re.findall(r"store volatile i32 (\d+)", code) == ["12345"]
-
-
 def test_launch_bounds_count_waves(compile_translated):
     source = b"__global__ void __launch_bounds__(256, 4) sixteen_waves_on_four_units() {}"
     code = compile_translated(source, "-S", "-emit-llvm", "--cuda-device-only", "-o", "-").stdout

@@ -33,15 +33,20 @@
 #include <new>
 #include <utility>
 
+#include "../math/bessel.h"
+#include "../math/power.h"
+
 // Macros that HIP's headers leave behind, under names that a project may use.
 #undef MASK1
 #undef MASK2
 #undef HW_ID
+#undef __local
 
 // Errors for clang, warnings at most for nvcc.
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
 #pragma clang diagnostic ignored "-Wregister"
+#pragma clang diagnostic ignored "-Wcuda-compat"
 #pragma clang diagnostic ignored "-Wreserved-user-defined-literal"
 #pragma clang diagnostic ignored "-Wmissing-template-arg-list-after-template-kw"
 // hipError_t is [[nodiscard]], and cudaError_t is not.

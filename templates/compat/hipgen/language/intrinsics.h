@@ -7,6 +7,8 @@
 #ifdef HIPGEN_AMD_COMPILER
 #include <hip/hip_runtime.h>
 
+#include "address_spaces.h"
+
 HIPGEN_FALLBACK [[noreturn]] __device__ inline void __trap() { __builtin_trap(); }
 HIPGEN_FALLBACK __device__ inline void __brkpt() { __builtin_debugtrap(); }
 HIPGEN_FALLBACK __device__ inline void __prof_trigger(int) {}
@@ -22,15 +24,13 @@ HIPGEN_FALLBACK __device__ inline void __nanosleep(unsigned nanoseconds) {
   for (unsigned step = 0; step < steps; ++step) __builtin_amdgcn_s_sleep(1);
 }
 
-// Clang 15 takes its own built-ins for these to be host functions.
-extern "C" __device__ bool hipgen_is_shared(const void*) __asm("llvm.amdgcn.is.shared");
-extern "C" __device__ bool hipgen_is_private(const void*) __asm("llvm.amdgcn.is.private");
-HIPGEN_FALLBACK __device__ inline unsigned __isShared(const void* address) {
-  return hipgen_is_shared(address);
-}
-HIPGEN_FALLBACK __device__ inline unsigned __isLocal(const void* address) {
-  return hipgen_is_private(address);
-}
+// Nothing launches a grid early on AMD's GPUs, so the grid before this one has always ended.
+HIPGEN_FALLBACK __device__ inline void cudaGridDependencySynchronize() {}
+HIPGEN_FALLBACK __device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
+
+HIPGEN_FALLBACK __device__ inline int syncthreads_count(bool holds) { return __syncthreads_count(holds); }
+HIPGEN_FALLBACK __device__ inline bool syncthreads_and(bool holds) { return __syncthreads_and(holds); }
+HIPGEN_FALLBACK __device__ inline bool syncthreads_or(bool holds) { return __syncthreads_or(holds); }
 
 namespace hipgen {
 

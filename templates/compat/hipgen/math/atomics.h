@@ -50,6 +50,21 @@ HIPGEN_FOR_LONG_LONG(atomicOr, __hip_atomic_fetch_or)
 HIPGEN_FOR_LONG_LONG(atomicXor, __hip_atomic_fetch_xor)
 #undef HIPGEN_FOR_LONG_LONG
 
+// As in CUDA, each member is atomic by itself.
+#define HIPGEN_FOR_VECTORS(name)                                                                       \
+  HIPGEN_FALLBACK __device__ inline float2 name(float2* address, float2 value) {                       \
+    float* members = reinterpret_cast<float*>(address);                                                \
+    return make_float2(name(members, value.x), name(members + 1, value.y));                            \
+  }                                                                                                    \
+  HIPGEN_FALLBACK __device__ inline float4 name(float4* address, float4 value) {                       \
+    float* members = reinterpret_cast<float*>(address);                                                \
+    return make_float4(name(members, value.x), name(members + 1, value.y), name(members + 2, value.z), \
+                       name(members + 3, value.w));                                                    \
+  }
+HIPGEN_FOR_VECTORS(atomicAdd)
+HIPGEN_FOR_VECTORS(atomicAdd_system)
+#undef HIPGEN_FOR_VECTORS
+
 // What is atomic for the device is atomic for a block.
 #define HIPGEN_FOR_A_BLOCK(name)                                                                \
   template <class... Arguments>                                                                 \

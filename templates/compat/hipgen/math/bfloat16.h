@@ -27,7 +27,7 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 // It includes the warp functions, which a host compiler cannot read.
 #define HIP_INCLUDE_HIP_AMD_DETAIL_WARP_FUNCTIONS_H
 #endif
-#include <hip/hip_bf16.h>
+#include "bfloat16_members.h"
 #else
 #define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 #include "bfloat16_fallback.h"
@@ -60,6 +60,11 @@ HIPGEN_NARROW_PAIR_OPERATORS(__hip_bfloat162)
 #include "half.h"
 
 HIPGEN_NARROW_ARITHMETIC(HIPGEN_BFLOAT16_PARTS)
+
+#define HIPGEN_IN_FLOAT(...) HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __VA_ARGS__)
+HIPGEN_IN_FLOAT(__hmax, __hmax2, fmaxf(a, b), HIPGEN_BFLOAT16_PARTS)
+HIPGEN_IN_FLOAT(__hmin, __hmin2, fminf(a, b), HIPGEN_BFLOAT16_PARTS)
+#undef HIPGEN_IN_FLOAT
 #endif
 
 #endif

@@ -22,7 +22,18 @@ struct __hip_bfloat16 {
   HIPGEN_EVERYWHERE constexpr __hip_bfloat16(__hip_bfloat16_raw raw) : bits(raw.x) {}
   HIPGEN_EVERYWHERE __hip_bfloat16(float x) : bits(round(x)) {}
   template <class T, class = typename std::enable_if<std::is_arithmetic<T>::value>::type>
-  HIPGEN_EVERYWHERE __hip_bfloat16(T x) : bits(round(hipgen::float_rounded_to_odd(static_cast<double>(x)))) {}
+  HIPGEN_EVERYWHERE __hip_bfloat16(T x) : bits(round(hipgen::conversion::odd_float(+x))) {}
+  template <class T, typename std::enable_if<std::is_same<T, __half>::value, int>::type = 0>
+  explicit HIPGEN_EVERYWHERE __hip_bfloat16(T x) : bits(round(__half2float(x))) {}
+
+  HIPGEN_EVERYWHERE __hip_bfloat16& operator=(const __hip_bfloat16_raw& raw) {
+    return *this = __hip_bfloat16(raw);
+  }
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE volatile __hip_bfloat16& operator=(
+      const volatile __hip_bfloat16_raw& raw) volatile {
+    bits = raw.x;
+    return *this;
+  }
 
   HIPGEN_EVERYWHERE operator __hip_bfloat16_raw() const { return {bits}; }
   HIPGEN_EVERYWHERE operator float() const {
@@ -52,6 +63,10 @@ struct alignas(4) __hip_bfloat162 {
   __hip_bfloat162(const __hip_bfloat162& other) : x(other.x), y(other.y) {}
   __hip_bfloat162& operator=(const __hip_bfloat162&) = default;
 #endif
+
+  HIPGEN_EVERYWHERE operator __hip_bfloat162_raw() const {
+    return {x.operator __hip_bfloat16_raw().x, y.operator __hip_bfloat16_raw().x};
+  }
 
   __hip_bfloat16 x, y;
 };
@@ -143,18 +158,22 @@ HIPGEN_FUNCTION(hsqrt, h2sqrt, sqrtf(a))
 HIPGEN_FUNCTION(hrsqrt, h2rsqrt, 1.0f / sqrtf(a))
 HIPGEN_FUNCTION(hrcp, h2rcp, 1.0f / a)
 
+HIPGEN_EVERYWHERE HIPGEN_ONE operator+(HIPGEN_ONE a) { return a; }
+HIPGEN_EVERYWHERE HIPGEN_TWO operator+(HIPGEN_TWO a) { return a; }
 HIPGEN_EVERYWHERE HIPGEN_ONE operator-(HIPGEN_ONE a) { return __hneg(a); }
 HIPGEN_EVERYWHERE HIPGEN_TWO operator-(HIPGEN_TWO a) { return __hneg2(a); }
 
-#define HIPGEN_STEP(sign, name)                                                                     \
-  HIPGEN_EVERYWHERE HIPGEN_ONE& operator sign(HIPGEN_ONE& a) { return a = name(a, HIPGEN_ONE(1)); } \
-  HIPGEN_EVERYWHERE HIPGEN_ONE operator sign(HIPGEN_ONE& a, int) {                                  \
-    const HIPGEN_ONE old = a;                                                                       \
-    sign a;                                                                                         \
-    return old;                                                                                     \
+#define HIPGEN_STEP(T, sign, name, one)                                 \
+  HIPGEN_EVERYWHERE T& operator sign(T& a) { return a = name(a, one); } \
+  HIPGEN_EVERYWHERE T operator sign(T& a, int) {                        \
+    const T old = a;                                                    \
+    sign a;                                                             \
+    return old;                                                         \
   }
-HIPGEN_STEP(++, __hadd)
-HIPGEN_STEP(--, __hsub)
+HIPGEN_STEP(HIPGEN_ONE, ++, __hadd, HIPGEN_ONE(1))
+HIPGEN_STEP(HIPGEN_ONE, --, __hsub, HIPGEN_ONE(1))
+HIPGEN_STEP(HIPGEN_TWO, ++, __hadd2, HIPGEN_TWO(1, 1))
+HIPGEN_STEP(HIPGEN_TWO, --, __hsub2, HIPGEN_TWO(1, 1))
 
 #undef HIPGEN_STEP
 #undef HIPGEN_FUNCTION

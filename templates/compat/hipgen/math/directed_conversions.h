@@ -53,6 +53,7 @@ HIPGEN_EVERYWHERE T directed(T result, double value, From x, direction to) {
 }
 
 HIPGEN_EVERYWHERE float odd_float(float x) { return x; }
+HIPGEN_EVERYWHERE float odd_float(double x) { return float_rounded_to_odd(x); }
 
 template <class Integer>
 HIPGEN_EVERYWHERE float odd_float(Integer x) {
@@ -67,16 +68,47 @@ HIPGEN_EVERYWHERE float odd_float(Integer x) {
   return odd;
 }
 
+// A float from which the narrow type is rounded as it would be from `x`. An integer that a float cannot
+// hold is too large for a half in any case.
+template <class From>
+HIPGEN_EVERYWHERE float float_for_half(From x) {
+  return static_cast<float>(x);
+}
+
+template <class From>
+HIPGEN_EVERYWHERE float float_for_bfloat16(From x) {
+  return odd_float(x);
+}
+
+// Rounding towards zero is left to the cast that follows.
+HIPGEN_EVERYWHERE float whole(float x, direction to) {
+  return to == rn ? __builtin_rintf(x) : to == rd ? __builtin_floorf(x) : to == ru ? __builtin_ceilf(x) : x;
+}
+
+HIPGEN_EVERYWHERE double whole(double x, direction to) {
+  return to == rn ? __builtin_rint(x) : to == rd ? __builtin_floor(x) : to == ru ? __builtin_ceil(x) : x;
+}
+
 // Saturates. A NaN gives zero, or the top bit alone in 64 bits.
-template <class Integer>
-HIPGEN_EVERYWHERE Integer to_integer(float x, direction to) {
+template <class Integer, class Real>
+HIPGEN_EVERYWHERE Integer to_integer(Real x, direction to) {
   constexpr unsigned long long half_range = 1ull << (8 * sizeof(Integer) - 1);
   constexpr Integer lowest = static_cast<Integer>(std::is_signed<Integer>::value ? half_range : 0);
   constexpr Integer highest = static_cast<Integer>(~lowest);
+  x = whole(x, to);
+#ifdef __HIP_DEVICE_COMPILE__
+  // The GPU's conversion to 32 bits does the same by itself. To the optimiser it is undefined out of range,
+  // so the value is hidden from that.
+  __asm("" : "+v"(x));
+  if (sizeof(Integer) == 4) return static_cast<Integer>(x);
+  if (sizeof(Integer) < 4) {
+    const int wide = static_cast<int>(x);
+    return wide < int(lowest) ? lowest : wide > int(highest) ? highest : static_cast<Integer>(wide);
+  }
+#endif
   if (x != x) return static_cast<Integer>(sizeof(Integer) == 8 ? half_range : 0);
-  x = to == rn ? __builtin_rintf(x) : to == rd ? __builtin_floorf(x) : to == ru ? __builtin_ceilf(x) : x;
-  if (x <= static_cast<float>(lowest)) return lowest;
-  return x >= static_cast<float>(highest) ? highest : static_cast<Integer>(x);
+  if (x <= static_cast<Real>(lowest)) return lowest;
+  return x >= static_cast<Real>(highest) ? highest : static_cast<Integer>(x);
 }
 
 }  // namespace conversion
@@ -86,7 +118,7 @@ HIPGEN_EVERYWHERE Integer to_integer(float x, direction to) {
 
 #define HIPGEN_TO_NARROW(to, from, From, name, T, widen, narrow)                             \
   HIPGEN_CORRECTED HIPGEN_EVERYWHERE T __##from##2##name##_##to(From x) {                    \
-    const T nearest = narrow(hipgen::conversion::odd_float(x));                              \
+    const T nearest = narrow(hipgen::conversion::float_for_##name(x));                       \
     return hipgen::conversion::directed(nearest, widen(nearest), x, hipgen::conversion::to); \
   }
 
@@ -114,6 +146,18 @@ HIPGEN_EVERYWHERE Integer to_integer(float x, direction to) {
   HIPGEN_BOTH_WAYS(ll, long long, __VA_ARGS__)                   \
   HIPGEN_BOTH_WAYS(ull, unsigned long long, __VA_ARGS__)
 
+#ifdef HIPGEN_AMD_COMPILER
+// The hardware saturates only at 32 bits.
+#define HIPGEN_TO_WIDE(integer, Integer, Real)            \
+  HIPGEN_TO_INTEGER(rn, integer, Integer, Real, Real, , ) \
+  HIPGEN_DIRECTIONS(HIPGEN_TO_INTEGER, integer, Integer, Real, Real, , )
+HIPGEN_TO_WIDE(ll, long long, float)
+HIPGEN_TO_WIDE(ll, long long, double)
+HIPGEN_TO_WIDE(ull, unsigned long long, float)
+HIPGEN_TO_WIDE(ull, unsigned long long, double)
+#undef HIPGEN_TO_WIDE
+#endif
+
 #if defined(HIPGEN_AMD_COMPILER) && HIP_VERSION_MAJOR < 6
 #define HIPGEN_TO_REAL(to, from, From, Real)                                          \
   HIPGEN_CORRECTED HIPGEN_EVERYWHERE Real __##from##2##Real##_##to(From x) {          \
@@ -128,6 +172,9 @@ HIPGEN_DIRECTIONS(HIPGEN_TO_REAL, ull, unsigned long long, float)
 HIPGEN_DIRECTIONS(HIPGEN_TO_REAL, ll, long long, double)
 HIPGEN_DIRECTIONS(HIPGEN_TO_REAL, ull, unsigned long long, double)
 #undef HIPGEN_TO_REAL
+
+// HIP's takes an int.
+HIPGEN_CORRECTED HIPGEN_EVERYWHERE double __uint2double_rn(unsigned x) { return x; }
 #endif
 
 #endif

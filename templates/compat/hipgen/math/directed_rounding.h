@@ -64,8 +64,9 @@ HIPGEN_EVERYWHERE T step(T nearest, int side, direction to) {
   const int wanted = to == ru ? 1 : to == rd ? -1 : -sign(nearest);
   if (side == 0 || side != wanted) return nearest;
   const T beyond = side * T(INFINITY);
-  return sizeof(T) == sizeof(float) ? T(nextafterf(float(nearest), float(beyond)))
-                                    : T(nextafter(double(nearest), double(beyond)));
+  const T next = sizeof(T) == sizeof(float) ? T(nextafterf(float(nearest), float(beyond)))
+                                            : T(nextafter(double(nearest), double(beyond)));
+  return next == 0 ? 0 * nearest : next;  // ROCm 5 drops the sign of this zero.
 }
 
 template <class T>

@@ -30,11 +30,44 @@ HIPGEN_NARROW_CONVERSIONS(half, __half, __half2float, __float2half)
 HIPGEN_NARROW_COMPARISONS(HIPGEN_HALF_PARTS)
 HIPGEN_NARROW_ARITHMETIC(HIPGEN_HALF_PARTS)
 
+#define HIPGEN_ELEMENTWISE(name, T, operation)                                                  \
+  HIPGEN_FALLBACK HIPGEN_EVERYWHERE T name(T a, T b) {                                          \
+    T##_raw result = a;                                                                         \
+    result.data = __builtin_elementwise_##operation(result.data, static_cast<T##_raw>(b).data); \
+    return result;                                                                              \
+  }
+HIPGEN_ELEMENTWISE(__hmax, __half, max)
+HIPGEN_ELEMENTWISE(__hmin, __half, min)
+HIPGEN_ELEMENTWISE(__hmax2, __half2, max)
+HIPGEN_ELEMENTWISE(__hmin2, __half2, min)
+#undef HIPGEN_ELEMENTWISE
+
 #ifndef __HIP_NO_HALF_OPERATORS__
 // HIP's hold for a NaN.
 HIPGEN_CORRECTED HIPGEN_EVERYWHERE bool operator<=(const __half& a, const __half& b) { return __hle(a, b); }
 HIPGEN_CORRECTED HIPGEN_EVERYWHERE bool operator>=(const __half& a, const __half& b) { return __hge(a, b); }
 HIPGEN_NARROW_PAIR_OPERATORS(__half2)
+#endif
+
+#if HIP_VERSION_MAJOR < 7
+#include "half_qualified.h"
+#endif
+
+#if HIP_VERSION_MAJOR < 6
+#include "half_on_the_host.h"
+
+// The device libraries of ROCm 5.2 lack the reciprocal, and give a NaN for every finite sine.
+#define HIPGEN_IN_FLOAT(name, value)                                        \
+  HIPGEN_CORRECTED __device__ inline __half h##name(__half x) {             \
+    const float a = __half2float(x);                                        \
+    return __float2half(value);                                             \
+  }                                                                         \
+  HIPGEN_CORRECTED __device__ inline __half2 h2##name(__half2 x) {          \
+    return __halves2half2(h##name(__low2half(x)), h##name(__high2half(x))); \
+  }
+HIPGEN_IN_FLOAT(rcp, 1 / a)
+HIPGEN_IN_FLOAT(sin, sinf(a))
+#undef HIPGEN_IN_FLOAT
 #endif
 
 #endif

@@ -80,12 +80,50 @@
     return join(__hfma##suffix(low(x), low(y), low(z)), __hfma##suffix(high(x), high(y), high(z))); \
   }
 
+// The pairs are complex numbers, and the result is x * y + z.
+#define HIPGEN_NARROW_COMPLEX(T, Pair, widen, narrow, join, low, high)              \
+  HIPGEN_FALLBACK __device__ inline Pair __hcmadd(Pair x, Pair y, Pair z) {         \
+    const Pair partial = __hfma2(join(low(x), low(x)), y, z);                       \
+    return __hfma2(join(__hneg(high(x)), high(x)), join(high(y), low(y)), partial); \
+  }
+
+// From MI300 on, the instruction that adds a pair works in every kind of memory.
+#if (defined(__gfx942__) || defined(__gfx950__)) && __clang_major__ >= 17
+#define HIPGEN_ADD_PAIR(Pair, address, value) hipgen::add_pair_natively<Pair>(address, value)
+
+namespace hipgen {
+
+template <class Pair>
+__device__ inline Pair add_pair_natively(Pair* address, Pair value) {
+  typedef _Float16 halves __attribute__((ext_vector_type(2)));
+  typedef short bfloats __attribute__((ext_vector_type(2)));
+  unsigned bits;
+  __builtin_memcpy(&bits, static_cast<const void*>(&value), sizeof bits);
+  if (std::is_same<Pair, __half2>::value) {
+    bits = __builtin_bit_cast(unsigned,
+                              __builtin_amdgcn_flat_atomic_fadd_v2f16(reinterpret_cast<halves*>(address),
+                                                                      __builtin_bit_cast(halves, bits)));
+  } else {
+    bits = __builtin_bit_cast(unsigned,
+                              __builtin_amdgcn_flat_atomic_fadd_v2bf16(reinterpret_cast<bfloats*>(address),
+                                                                       __builtin_bit_cast(bfloats, bits)));
+  }
+  __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof bits);
+  return value;
+}
+
+}  // namespace hipgen
+#else
+#define HIPGEN_ADD_PAIR(Pair, address, value) \
+  hipgen::atomic_add_as<unsigned>(address, [=](Pair old) { return __hadd2(old, value); })
+#endif
+
 #define HIPGEN_NARROW_ATOMICS(T, Pair, ...)                                                           \
   HIPGEN_FALLBACK __device__ inline T atomicAdd(T* address, T value) {                                \
     return hipgen::atomic_add_as<unsigned short>(address, [=](T old) { return __hadd(old, value); }); \
   }                                                                                                   \
   HIPGEN_FALLBACK __device__ inline Pair atomicAdd(Pair* address, Pair value) {                       \
-    return hipgen::atomic_add_as<unsigned>(address, [=](Pair old) { return __hadd2(old, value); });   \
+    return HIPGEN_ADD_PAIR(Pair, address, value);                                                     \
   }
 
 // A NaN becomes zero.
@@ -96,17 +134,16 @@
   HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hadd_rn, __hadd2_rn, a + b, __VA_ARGS__)                        \
   HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hsub_rn, __hsub2_rn, a - b, __VA_ARGS__)                        \
   HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hmul_rn, __hmul2_rn, (a * b), __VA_ARGS__)                      \
-  HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hmax, __hmax2, fmaxf(a, b), __VA_ARGS__)                        \
-  HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hmin, __hmin2, fminf(a, b), __VA_ARGS__)                        \
   HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hmax_nan, __hmax2_nan, HIPGEN_OR_NAN(fmaxf), __VA_ARGS__)       \
   HIPGEN_NARROW_BINARY(HIPGEN_FALLBACK, __hmin_nan, __hmin2_nan, HIPGEN_OR_NAN(fminf), __VA_ARGS__)       \
   HIPGEN_NARROW_BINARY(HIPGEN_CORRECTED, __hadd_sat, __hadd2_sat, HIPGEN_SATURATED(a + b), __VA_ARGS__)   \
   HIPGEN_NARROW_BINARY(HIPGEN_CORRECTED, __hsub_sat, __hsub2_sat, HIPGEN_SATURATED(a - b), __VA_ARGS__)   \
   HIPGEN_NARROW_BINARY(HIPGEN_CORRECTED, __hmul_sat, __hmul2_sat, HIPGEN_SATURATED((a * b)), __VA_ARGS__) \
   HIPGEN_NARROW_FUSED(HIPGEN_CORRECTED, _sat, HIPGEN_SATURATED(a), __VA_ARGS__)                           \
-  HIPGEN_NARROW_FUSED(HIPGEN_FALLBACK, _relu, a < 0 ? 0.0f : a, __VA_ARGS__)                              \
+  HIPGEN_NARROW_FUSED(HIPGEN_FALLBACK, _relu, a <= 0 ? 0.0f : a, __VA_ARGS__)                             \
   HIPGEN_NARROW_TANH(htanh, h2tanh, __VA_ARGS__)                                                          \
   HIPGEN_NARROW_TANH(htanh_approx, h2tanh_approx, __VA_ARGS__)                                            \
+  HIPGEN_NARROW_COMPLEX(__VA_ARGS__)                                                                      \
   HIPGEN_NARROW_ATOMICS(__VA_ARGS__)
 
 #endif

@@ -45,6 +45,14 @@ inline double inverse_erf(double y) {
   return copysign(fabs(y) < 0.5 ? inverse(::erf, fabs(y)) : inverse_erfc(1 - fabs(y)), y);
 }
 
+// exp(x * x) * erfc(x). Where the second factor would underflow, a continued fraction gives the product.
+inline double scaled_erfc(double x) {
+  if (!(x > 25)) return exp(x * x) * erfc(x);
+  double fraction = x;
+  for (int depth = 8; depth > 0; --depth) fraction = x + 0.5 * depth / fraction;
+  return 1 / (sqrt(M_PI) * fraction);
+}
+
 }  // namespace hipgen
 
 // Clang overloads on host and device, so these stand beside HIP's.
@@ -57,6 +65,7 @@ HIPGEN_ON_THE_HOST(sinpi, hipgen::sine_of_turns(x, 0))
 HIPGEN_ON_THE_HOST(cospi, hipgen::sine_of_turns(x, 1))
 HIPGEN_ON_THE_HOST(erfinv, hipgen::inverse_erf(x))
 HIPGEN_ON_THE_HOST(erfcinv, hipgen::inverse_erfc(x))
+HIPGEN_ON_THE_HOST(erfcx, hipgen::scaled_erfc(x))
 HIPGEN_ON_THE_HOST(normcdf, 0.5 * erfc(-x * sqrt(0.5)))
 HIPGEN_ON_THE_HOST(normcdfinv, -sqrt(2.0) * hipgen::inverse_erfc(2 * x))
 #undef HIPGEN_ON_THE_HOST

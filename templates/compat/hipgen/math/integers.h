@@ -36,6 +36,11 @@ HIPGEN_INTEGER unsigned __fns(unsigned mask, unsigned base, int offset) {
 
 HIPGEN_INTEGER unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
 
+// HIP's overflows where the difference needs all 32 bits.
+HIPGEN_INTEGER unsigned __sad(int x, int y, unsigned sum) {
+  return unsigned(x > y ? x : y) - unsigned(x > y ? y : x) + sum;
+}
+
 // Not for the host, where a call with two halves would find only this one on ROCm 5.
 HIPGEN_CORRECTED __device__ inline int __hadd(int x, int y) { return (x & y) + ((x ^ y) >> 1); }
 HIPGEN_INTEGER int __rhadd(int x, int y) { return (x | y) - ((x ^ y) >> 1); }

@@ -1,5 +1,5 @@
 // CUDA's operations that round once, by themselves. HIP's may be fused with a neighbour into a
-// multiply-add, and its __fsqrt_rn is an approximation.
+// multiply-add, and its __fsqrt_rn and __frsqrt_rn are approximations.
 #ifndef HIPGEN_ROUNDING_H
 #define HIPGEN_ROUNDING_H
 
@@ -11,6 +11,7 @@
 #define HIPGEN_ROUNDED(name, T, sign) \
   __device__ inline T hipgen_##name(T a, T b) { _Pragma("clang fp contract(off)") return a sign b; }
 __device__ inline float hipgen_fsqrt_rn(float x) { return sqrtf(x); }
+HIPGEN_CORRECTED __device__ inline float __frsqrt_rn(float x) { return 1 / sqrt(static_cast<double>(x)); }
 
 #elif defined(__CUDACC__)
 

@@ -109,9 +109,12 @@ HIPGEN_WARP_INLINE T scan_group(T value, Op&& op, lane_mask group) {
 // Reduction over an aligned run of `width` lanes, a power of two. Every lane gets the result.
 template <class T, class Op>
 HIPGEN_WARP_INLINE T reduce_run(T value, Op&& op, unsigned width) {
-  for (unsigned distance = width / 2; distance > 0; distance /= 2) {
-    value = op(value, read_wave_lane(value, wave_lane() ^ distance));
-  }
+  if (width > 32) value = op(value, read_partner<32>(value));
+  if (width > 16) value = op(value, read_partner<16>(value));
+  if (width > 8) value = op(value, read_partner<8>(value));
+  if (width > 4) value = op(value, read_partner<4>(value));
+  if (width > 2) value = op(value, read_partner<2>(value));
+  if (width > 1) value = op(value, read_partner<1>(value));
   return value;
 }
 
@@ -120,6 +123,29 @@ template <class T, class Op>
 HIPGEN_WARP_INLINE T reduce_group(const T& value, Op&& op, lane_mask group) {
   if (group == all_lanes) return reduce_run(value, op, size);
   return read_lane(scan_group(value, op, group), highest(group));
+}
+
+// Reduction of an integer over the running lanes among `members`, in any order.
+template <class T, class Op>
+HIPGEN_WARP_INLINE T reduce_running(T value, Op&& op, lane_mask members) {
+  if (members != all_lanes) return reduce_group(value, op, active() & members);
+
+  // These tests and the loop are the same for the whole wave, which leaves them to its scalar unit.
+  unsigned long long running = ::__ballot(true);
+  const bool has_whole_warps =
+      size == 64 ? ~running == 0 : ((unsigned(running) + 1) | (unsigned(running >> 32) + 1)) <= 1;
+  if (has_whole_warps) return reduce_run(value, op, size);
+
+  // Some threads have ended, or the block ends within the warp. That is rare, so short code beats fast code.
+  T total = value;
+#pragma unroll 1
+  do {
+    const unsigned source = __builtin_ctzll(running);
+    const T other = T(__builtin_amdgcn_readlane(int(value), source));
+    const bool is_of_this_warp = (source ^ wave_lane()) < size;
+    if (is_of_this_warp && source != wave_lane()) total = op(total, other);
+  } while (running &= running - 1);
+  return total;
 }
 
 // CUDA's cooperative groups use these names. Its `less` and `greater` return an operand.
@@ -131,7 +157,7 @@ HIPGEN_WARP_INLINE T reduce_group(const T& value, Op&& op, lane_mask group) {
 HIPGEN_BINARY_OPERATOR(plus, left + right)
 HIPGEN_BINARY_OPERATOR(less, right < left ? right : left)
 HIPGEN_BINARY_OPERATOR(greater, left < right ? right : left)
-HIPGEN_BINARY_OPERATOR(bit_and, left & right)
+HIPGEN_BINARY_OPERATOR(bit_and, left& right)
 HIPGEN_BINARY_OPERATOR(bit_or, left | right)
 HIPGEN_BINARY_OPERATOR(bit_xor, left ^ right)
 #undef HIPGEN_BINARY_OPERATOR

@@ -67,6 +67,10 @@ __device__
 template <class T>
 using operand = decltype(as_operand(*static_cast<const T*>(nullptr)));
 
+// Code that is ready for HIP passes masks of 64 bits, and has its own overloads for them.
+template <class Mask>
+using if_wide_mask = typename std::enable_if<std::is_integral<Mask>::value && sizeof(Mask) == 8>::type;
+
 }  // namespace warp
 }  // namespace hipgen
 
@@ -81,6 +85,12 @@ using operand = decltype(as_operand(*static_cast<const T*>(nullptr)));
   }                                                                                                \
   template <class T, class Operand = hipgen::warp::operand<T>>                                     \
   HIPGEN_WARP_INLINE Operand name##_sync(hipgen::warp::members, const T& value, Distance distance, \
+                                         int width = hipgen_warp_size) {                           \
+    return hipgen::warp::algorithm(Operand(value), distance, width);                               \
+  }                                                                                                \
+  template <class Mask, class T, class Operand = hipgen::warp::operand<T>,                         \
+            class = hipgen::warp::if_wide_mask<Mask>>                                              \
+  HIPGEN_WARP_INLINE Operand name##_sync(Mask, const T& value, Distance distance,                  \
                                          int width = hipgen_warp_size) {                           \
     return hipgen::warp::algorithm(Operand(value), distance, width);                               \
   }
@@ -105,10 +115,9 @@ HIPGEN_WARP_INLINE hipgen::lane_mask hipgen_match_all_sync(hipgen::warp::members
 
 // Reductions. Signed sums are taken as unsigned, because CUDA's wrap around.
 
-#define HIPGEN_REDUCTION(name, T, op, Operand)                                                \
-  HIPGEN_WARP_INLINE T name(hipgen::warp::members mask, T value) {                            \
-    const hipgen::lane_mask group = hipgen::warp::active() & mask;                            \
-    return T(hipgen::warp::reduce_group(Operand(value), hipgen::warp::op<Operand>(), group)); \
+#define HIPGEN_REDUCTION(name, T, op, Operand)                                                 \
+  HIPGEN_WARP_INLINE T name(hipgen::warp::members mask, T value) {                             \
+    return T(hipgen::warp::reduce_running(Operand(value), hipgen::warp::op<Operand>(), mask)); \
   }
 HIPGEN_REDUCTION(hipgen_reduce_add_sync, int, plus, unsigned)
 HIPGEN_REDUCTION(hipgen_reduce_min_sync, int, less, int)

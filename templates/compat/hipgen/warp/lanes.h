@@ -138,6 +138,24 @@ HIPGEN_WARP_INLINE T read_lane(const T& value, unsigned source) {
   return read_wave_lane(value, first_wave_lane() | (source & (size - 1)));
 }
 
+// The word of the lane whose number differs from the caller's in the bit `Distance`. For a fixed pattern the
+// hardware has faster ways than the general exchange: DPP controls within a row of 16 lanes, and swizzles.
+template <unsigned Distance>
+HIPGEN_WARP_INLINE int read_partner_word(int word) {
+  constexpr int swap_neighbours = 0xb1, swap_pairs = 0x4e, rotate_by_8 = 0x128, all = 0xf;
+  constexpr int control = Distance == 1 ? swap_neighbours : Distance == 2 ? swap_pairs : rotate_by_8;
+  if (Distance == 32) return read_wave_lane(word, wave_lane() ^ Distance);
+  if (Distance == 4 || Distance == 16) return __builtin_amdgcn_ds_swizzle(word, Distance % 32 << 10 | 0x1f);
+  return __builtin_amdgcn_update_dpp(0, word, control, all, all, true);
+}
+
+template <unsigned Distance, class T>
+HIPGEN_WARP_INLINE T read_partner(const T& value) {
+  words<T> bits = to_words(value);
+  for (unsigned i = 0; i < words<T>::count; ++i) bits.word[i] = read_partner_word<Distance>(bits.word[i]);
+  return from_words(bits, value);
+}
+
 HIPGEN_WARP_INLINE unsigned thread_in_block() {
   return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
 }
