@@ -19,6 +19,7 @@ REPOSITORY = Path(__file__).parent.parent
 ROCM_ROOT = Path(os.environ.get("ROCM_ROOT_DIR", "/var/tmp/rocm-root"))
 CUDA_WHEELS = Path("/var/tmp/cuda-wheels")
 HIP_NVIDIA = Path("/var/tmp/hip-nvidia")
+CUDA_HEADERS = Path("/var/tmp/cuda-headers")
 OLDEST_CMAKE = Path("/var/tmp/cmake-3.24/cmake/data/bin/cmake")
 IN_ROCM_ROOT = (str(REPOSITORY / "tools" / "rocm-root"),)
 ROCM_7_ROOT = Path(os.environ.get("ROCM_7_ROOT_DIR", "/var/tmp/rocm-7-root"))
@@ -43,6 +44,7 @@ TOOLCHAINS = {
     "oldest_cmake": Toolchain("pip install --target /var/tmp/cmake-3.24 cmake==3.24.3", OLDEST_CMAKE.exists),
     "cuda_wheels": Toolchain("tools/fetch-toolchain cuda-wheels", (CUDA_WHEELS / ".complete").exists),
     "hip_nvidia": Toolchain("tools/fetch-toolchain hip-nvidia", (HIP_NVIDIA / ".complete").exists),
+    "cuda_headers": Toolchain("tools/fetch-toolchain cuda-headers", (CUDA_HEADERS / ".complete").exists),
 }
 
 

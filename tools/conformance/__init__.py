@@ -1,0 +1,1 @@
+"""Checks the compatibility layer against what CUDA's own headers declare."""
