@@ -77,7 +77,8 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* device, int) {
   device->warpSize = 64;
   device->maxThreadsPerMultiProcessor = 2048;
   device->maxBlocksPerMultiProcessor = 2;
-  device->sharedMemPerBlock = device->maxSharedMemoryPerMultiProcessor = 65536;
+  device->sharedMemPerBlock = device->sharedMemPerBlockOptin = device->maxSharedMemoryPerMultiProcessor =
+      65536;
   device->sharedMemPerMultiprocessor = 104 * 65536;
   device->maxTexture2D[0] = device->maxTexture2D[1] = 16384;
   return finish(hipSuccess);
@@ -170,10 +171,28 @@ hipError_t hipLaunchCooperativeKernel(const void*, dim3, dim3, void**, unsigned,
 }
 
 // A plan is the count of its numbers. The transform gives only their sum, and ruins its input.
-hipfftResult hipfftPlan2d(hipfftHandle* plan, int x, int y, hipfftType) {
-  *plan = (hipfftHandle) new int(x * y);
+hipfftResult hipfftCreate(hipfftHandle* plan) {
+  *plan = (hipfftHandle) new int(0);
   return HIPFFT_SUCCESS;
 }
+
+hipfftResult hipfftDestroy(hipfftHandle plan) {
+  delete (int*)plan;
+  return HIPFFT_SUCCESS;
+}
+
+hipfftResult hipfftMakePlan2d(hipfftHandle plan, int x, int y, hipfftType, size_t* work_size) {
+  *(int*)plan = x * y;
+  *work_size = 0;
+  return HIPFFT_SUCCESS;
+}
+
+hipfftResult hipfftMakePlan1d(hipfftHandle plan, int x, hipfftType type, int batch, size_t* work_size) {
+  return hipfftMakePlan2d(plan, x, batch, type, work_size);
+}
+
+hipfftResult hipfftSetAutoAllocation(hipfftHandle, int) { return HIPFFT_SUCCESS; }
+hipfftResult hipfftSetWorkArea(hipfftHandle, void*) { return HIPFFT_SUCCESS; }
 
 hipfftResult hipfftExecR2C(hipfftHandle plan, hipfftReal* input, hipfftComplex* output) {
   output->x = 0;

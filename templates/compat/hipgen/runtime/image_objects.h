@@ -92,7 +92,8 @@ HIPGEN_TEXTURE_QUERY(hipgen_driver_get_texture_view, hipTexObjectGetResourceView
 #undef HIPGEN_TEXTURE_QUERY
 
 #ifdef __cplusplus
-/* A project that is half ported declares its handles with HIP's types, and makes them with CUDA's calls. */
+/* A project that is half ported declares its handles with HIP's types, and makes them with CUDA's calls,
+   or the other way round. */
 
 inline hipError_t hipgen_create_texture(hipTextureObject_t* texture, const hipResourceDesc* resource,
                                         const hipTextureDesc* sampling, const hipResourceViewDesc* view) {
@@ -111,6 +112,23 @@ inline hipError_t hipgen_destroy_texture(Texture* texture) {
 template <class Surface>
 inline hipError_t hipgen_destroy_surface(Surface* surface) {
   return hipDestroySurfaceObject(surface);
+}
+
+inline hipError_t hipCreateTextureObject(hipgen_image_handle* handle, const hipResourceDesc* resource,
+                                         const hipTextureDesc* sampling, const hipResourceViewDesc* view) {
+  return hipgen_create_texture(handle, resource, sampling, view);
+}
+
+inline hipError_t hipCreateSurfaceObject(hipgen_image_handle* handle, const hipResourceDesc* resource) {
+  return hipgen_create_surface(handle, resource);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipDestroyTextureObject(hipgen_image_handle handle) {
+  return hipgen_destroy_texture(handle);
+}
+
+HIPGEN_FALLBACK inline hipError_t hipDestroySurfaceObject(hipgen_image_handle handle) {
+  return hipgen_destroy_surface(handle);
 }
 #endif
 

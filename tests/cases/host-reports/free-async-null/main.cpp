@@ -1,0 +1,2 @@
+#include <cuda_runtime.h>
+int main() { return cudaFreeAsync(nullptr, 0) != cudaSuccess; }
