@@ -1,6 +1,6 @@
 """Runs hipified programs on an NVIDIA GPU, through the hip-nvidia preset, and counts the right answers.
 
-    python benchmarks/hip_nvidia.py build FOLDER --samples CUDA_SAMPLES [--arch sm_90]
+    python benchmarks/hip_nvidia.py build FOLDER [--samples CUDA_SAMPLES] [--cases GROUP]... [--arch sm_90]
     python benchmarks/hip_nvidia.py run FOLDER
 
 `build` needs the toolchain of `tools/fetch-toolchain hip-nvidia` but no GPU. `run` needs only the driver
@@ -14,6 +14,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -39,15 +40,17 @@ NO_GPU = ("list_operators*", "operators_test")
 FAILURE = re.compile(r"\bFAIL(ED)?\b|[Tt]est failed")
 
 
-def build(folder: Path, samples: Path, cases: Path, architecture: str) -> int:
+def build(folder: Path, samples: Path | None, cases: Sequence[Path], architecture: str) -> int:
     trees = folder / "trees"
     shutil.rmtree(folder / "programs", ignore_errors=True)
-    copy(REPOSITORY / "examples" / "tensorlib", trees / "tensorlib")
-    copy(cases, trees / "cases")
-    copy(samples / "Common", trees / "samples" / "Common")
-    for chapter, names in SAMPLES.items():
-        for name in names.split():
-            copy(samples / "Samples" / chapter / name, trees / "samples" / chapter / name)
+    for group in cases:
+        copy(group, trees / group.name)
+    if samples:
+        copy(REPOSITORY / "examples" / "tensorlib", trees / "tensorlib")
+        copy(samples / "Common", trees / "samples" / "Common")
+        for chapter, names in SAMPLES.items():
+            for name in names.split():
+                copy(samples / "Samples" / chapter / name, trees / "samples" / chapter / name)
 
     status = 0
     for tree in sorted(trees.iterdir()):
@@ -94,14 +97,17 @@ def main() -> int:
     steps = parser.add_subparsers(dest="step", required=True)
     building = steps.add_parser("build")
     building.add_argument("folder", type=Path)
-    building.add_argument("--samples", type=Path, required=True, help="the folder with Common and Samples")
-    building.add_argument("--cases", type=Path, default=REPOSITORY / "tests" / "cases" / "basics")
+    building.add_argument("--samples", type=Path, help="the folder with Common and Samples; adds tensorlib")
+    building.add_argument(
+        "--cases", type=Path, action="append", help="a group of tests/cases; basics by default"
+    )
     building.add_argument("--arch", default="native")
     steps.add_parser("run").add_argument("folder", type=Path)
     arguments = parser.parse_args()
     if arguments.step == "run":
         return run(arguments.folder)
-    return build(arguments.folder, arguments.samples, arguments.cases, arguments.arch)
+    cases = arguments.cases or [REPOSITORY / "tests" / "cases" / "basics"]
+    return build(arguments.folder, arguments.samples, cases, arguments.arch)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ static __inline__ hipError_t hipgen_get_device_properties(hipDeviceProp_t* prope
   properties->sharedMemPerBlockOptin = properties->sharedMemPerBlock;
   /* HIP's member says whether the host can read device memory. Addresses are always unified. */
   properties->unifiedAddressing = 1;
+  properties->maxTextureCubemap = properties->maxSurfaceCubemap = properties->maxTexture2DLayered[0];
   if (!properties->maxTexture2DLinear[0]) {
     properties->maxTexture2DLinear[0] = properties->maxTexture2D[0];
     properties->maxTexture2DLinear[1] = properties->maxTexture2D[1];
@@ -67,14 +68,16 @@ static __inline__ hipError_t hipgen_device_get_attribute(int* value, hipDeviceAt
     status = hipDeviceGetAttribute(value, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
   } else if (attribute == hipDeviceAttributeUnifiedAddressing) {
     *value = 1;
-  } else if (attribute == hipDeviceAttributeTccDriver || attribute == hipDeviceAttributeMaxSurfaceCubemap ||
-             attribute == hipDeviceAttributeMaxSurfaceCubemapLayered ||
-             attribute == hipDeviceAttributeMaxTextureCubemapLayered ||
+  } else if (attribute == hipDeviceAttributeTccDriver ||
              attribute == hipDeviceAttributeSingleToDoublePrecisionPerfRatio) {
-    /* HIP refuses these and the next two, though its properties have them. */
+    /* HIP refuses these and the next ones, or gives 0 for them. */
     *value = 0;
   } else if (attribute == hipDeviceAttributeMaxTexture1DLayered ||
-             attribute == hipDeviceAttributeMaxSurface1DLayered) {
+             attribute == hipDeviceAttributeMaxSurface1DLayered ||
+             attribute == hipDeviceAttributeMaxTextureCubemap ||
+             attribute == hipDeviceAttributeMaxSurfaceCubemap ||
+             attribute == hipDeviceAttributeMaxTextureCubemapLayered ||
+             attribute == hipDeviceAttributeMaxSurfaceCubemapLayered) {
     status = hipDeviceGetAttribute(value, hipDeviceAttributeMaxTexture1DWidth, device);
   } else {
     status = hipDeviceGetAttribute(value, attribute, device);

@@ -5,4 +5,7 @@
 
 typedef unsigned long long hipgen_image_handle;
 
+/* A handle is an aligned address. This bit in it asks kernels to do the linear filtering. */
+#define HIPGEN_FILTERS_IN_SOFTWARE 1ull
+
 #endif

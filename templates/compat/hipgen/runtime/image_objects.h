@@ -8,12 +8,38 @@
 #include "image_handles.h"
 #include "nvidia_platform.h"
 
+#ifdef HIPGEN_ON_NVIDIA
+#define HIPGEN_ARRAY_CUBEMAP cudaArrayCubemap
+#define HIPGEN_TEXTURE_OF(handle) (handle)
+#else
+/* HIP refuses cube maps, so the faces become layers. */
+#define HIPGEN_ARRAY_CUBEMAP hipArrayLayered
+#define HIPGEN_TEXTURE_OF(handle) ((hipTextureObject_t)((handle) & ~HIPGEN_FILTERS_IN_SOFTWARE))
+#endif
+
+/* gfx90a cannot filter an array that has a depth or layers, and HIP refuses such a texture there. */
+static __inline__ int hipgen_hardware_can_filter(hipArray_t array) {
+#if HIP_VERSION >= 50600000 && !defined(HIPGEN_ON_NVIDIA)
+  HIP_ARRAY3D_DESCRIPTOR shape;
+  hipDeviceProp_t properties;
+  int device = 0;
+  if (!array || hipArray3DGetDescriptor(&shape, array) != hipSuccess || shape.Depth == 0) return 1;
+  if (hipGetDevice(&device) != hipSuccess || hipGetDeviceProperties(&properties, device) != hipSuccess)
+    return 1;
+  return __builtin_strncmp(properties.gcnArchName, "gfx90a", 6) != 0;
+#else
+  (void)array;
+  return 1;
+#endif
+}
+
 static __inline__ hipError_t hipgen_create_texture(hipgen_image_handle* handle,
                                                    const struct hipResourceDesc* resource,
                                                    const struct hipTextureDesc* sampling,
                                                    const struct hipResourceViewDesc* view) {
   hipTextureObject_t texture = 0;
   struct hipTextureDesc accepted;
+  hipgen_image_handle mark = 0;
   hipError_t status;
   if (!handle || !resource || !sampling) return hipCreateTextureObject(NULL, resource, sampling, view);
   accepted = *sampling;
@@ -22,18 +48,23 @@ static __inline__ hipError_t hipgen_create_texture(hipgen_image_handle* handle,
   if (resource->resType != hipResourceTypeMipmappedArray || accepted.maxAnisotropy == 1) {
     accepted.maxAnisotropy = 0;
   }
+  if (resource->resType == hipResourceTypeArray && accepted.filterMode == hipFilterModeLinear &&
+      !hipgen_hardware_can_filter(resource->res.array.array)) {
+    accepted.filterMode = hipFilterModePoint;
+    mark = HIPGEN_FILTERS_IN_SOFTWARE;
+  }
   status = hipCreateTextureObject(&texture, resource, &accepted, view);
-  if (status == hipSuccess) *handle = (hipgen_image_handle)texture;
+  if (status == hipSuccess) *handle = (hipgen_image_handle)texture | mark;
   return status;
 }
 
 static __inline__ hipError_t hipgen_destroy_texture(hipgen_image_handle handle) {
-  return hipDestroyTextureObject((hipTextureObject_t)handle);
+  return hipDestroyTextureObject(HIPGEN_TEXTURE_OF(handle));
 }
 
 static __inline__ hipError_t hipgen_get_texture_resource(struct hipResourceDesc* resource,
                                                          hipgen_image_handle handle) {
-  return hipGetTextureObjectResourceDesc(resource, (hipTextureObject_t)handle);
+  return hipGetTextureObjectResourceDesc(resource, HIPGEN_TEXTURE_OF(handle));
 }
 
 /* ROCm 5 declares these two for C++ alone. */
@@ -68,6 +99,7 @@ static __inline__ hipError_t hipgen_driver_create_texture(hipgen_image_handle* h
                                                           const HIP_RESOURCE_VIEW_DESC* view) {
   hipTextureObject_t texture = 0;
   HIP_TEXTURE_DESC accepted;
+  hipgen_image_handle mark = 0;
   hipError_t status;
   if (!handle || !resource || !sampling) return hipTexObjectCreate(NULL, resource, sampling, view);
   accepted = *sampling;
@@ -75,21 +107,39 @@ static __inline__ hipError_t hipgen_driver_create_texture(hipgen_image_handle* h
   if (resource->resType != HIP_RESOURCE_TYPE_MIPMAPPED_ARRAY || accepted.maxAnisotropy == 1) {
     accepted.maxAnisotropy = 0;
   }
+  if (resource->resType == HIP_RESOURCE_TYPE_ARRAY && accepted.filterMode == HIP_TR_FILTER_MODE_LINEAR &&
+      !hipgen_hardware_can_filter(resource->res.array.hArray)) {
+    accepted.filterMode = HIP_TR_FILTER_MODE_POINT;
+    mark = HIPGEN_FILTERS_IN_SOFTWARE;
+  }
   status = hipTexObjectCreate(&texture, resource, &accepted, view);
-  if (status == hipSuccess) *handle = (hipgen_image_handle)texture;
+  if (status == hipSuccess) *handle = (hipgen_image_handle)texture | mark;
   return status;
 }
 
 #define HIPGEN_TEXTURE_QUERY(name, twin, Result)                                  \
   static __inline__ hipError_t name(Result* result, hipgen_image_handle handle) { \
-    return twin(result, (hipTextureObject_t)handle);                              \
+    return twin(result, HIPGEN_TEXTURE_OF(handle));                               \
   }
-HIPGEN_TEXTURE_QUERY(hipgen_get_texture_sampling, hipGetTextureObjectTextureDesc, hipTextureDesc)
 HIPGEN_TEXTURE_QUERY(hipgen_get_texture_view, hipGetTextureObjectResourceViewDesc, struct hipResourceViewDesc)
 HIPGEN_TEXTURE_QUERY(hipgen_driver_get_texture_resource, hipTexObjectGetResourceDesc, HIP_RESOURCE_DESC)
-HIPGEN_TEXTURE_QUERY(hipgen_driver_get_texture_sampling, hipTexObjectGetTextureDesc, HIP_TEXTURE_DESC)
 HIPGEN_TEXTURE_QUERY(hipgen_driver_get_texture_view, hipTexObjectGetResourceViewDesc, HIP_RESOURCE_VIEW_DESC)
 #undef HIPGEN_TEXTURE_QUERY
+
+static __inline__ hipError_t hipgen_get_texture_sampling(hipTextureDesc* sampling,
+                                                         hipgen_image_handle handle) {
+  const hipError_t status = hipGetTextureObjectTextureDesc(sampling, HIPGEN_TEXTURE_OF(handle));
+  if (status == hipSuccess && handle & HIPGEN_FILTERS_IN_SOFTWARE) sampling->filterMode = hipFilterModeLinear;
+  return status;
+}
+
+static __inline__ hipError_t hipgen_driver_get_texture_sampling(HIP_TEXTURE_DESC* sampling,
+                                                                hipgen_image_handle handle) {
+  const hipError_t status = hipTexObjectGetTextureDesc(sampling, HIPGEN_TEXTURE_OF(handle));
+  if (status == hipSuccess && handle & HIPGEN_FILTERS_IN_SOFTWARE)
+    sampling->filterMode = HIP_TR_FILTER_MODE_LINEAR;
+  return status;
+}
 
 #ifdef __cplusplus
 /* A project that is half ported declares its handles with HIP's types, and makes them with CUDA's calls,

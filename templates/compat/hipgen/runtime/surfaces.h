@@ -40,9 +40,11 @@ HIPGEN_ROW(row_3D, 3D, (ints4{x, y, z, 0}),
            (y = inside(y, __ockl_image_height_3D(image)), z = inside(z, __ockl_image_depth_3D(image))))
 HIPGEN_ROW(row_1DLayered, 1Da, (ints2{x, z}), 0)
 HIPGEN_ROW(row_2DLayered, 2Da, (ints4{x, y, z, 0}), y = inside(y, __ockl_image_height_2Da(image)))
-HIPGEN_ROW(row_Cubemap, CM, (ints2{x, y}, z), y = inside(y, width))
-HIPGEN_ROW(row_CubemapLayered, CMa, (ints4{x, y, z / 6, 0}, z % 6), y = inside(y, width))
 #undef HIPGEN_ROW
+
+// A cube map is a layered array, with a layer for each face.
+using row_Cubemap = row_2DLayered;
+using row_CubemapLayered = row_2DLayered;
 
 }  // namespace image
 }  // namespace hipgen

@@ -27,8 +27,6 @@ __device__ int __ockl_image_width_1Da(descriptor);
 __device__ int __ockl_image_width_2D(descriptor);
 __device__ int __ockl_image_width_2Da(descriptor);
 __device__ int __ockl_image_width_3D(descriptor);
-__device__ int __ockl_image_width_CM(descriptor);
-__device__ int __ockl_image_width_CMa(descriptor);
 __device__ int __ockl_image_height_2D(descriptor);
 __device__ int __ockl_image_height_2Da(descriptor);
 __device__ int __ockl_image_height_3D(descriptor);

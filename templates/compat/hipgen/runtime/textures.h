@@ -6,6 +6,7 @@
 #define HIPGEN_TEXTURES_H
 
 #include "texels.h"
+#include "texture_geometry.h"
 
 #ifdef HIPGEN_AMD_COMPILER
 
@@ -15,7 +16,9 @@ namespace image {
 // Each function has the arguments of CUDA's function of the same name.
 struct texture_object {
   __device__ explicit texture_object(hipgen_image_handle handle)
-      : image((descriptor)handle), sampler(image + HIP_SAMPLER_OBJECT_OFFSET_DWORD) {}
+      : image((descriptor)(handle & ~software_bit)),
+        sampler(image + HIP_SAMPLER_OBJECT_OFFSET_DWORD),
+        filters_in_software(handle & software_bit) {}
 
   __device__ floats4 tex1Dfetch(int x) const { return __ockl_image_load_1Db(image, x); }
   __device__ floats4 tex1D(float x) const { return __ockl_image_sample_1D(image, sampler, x); }
@@ -24,23 +27,60 @@ struct texture_object {
   }
 
   __device__ floats4 tex3D(float x, float y, float z) const {
-    return __ockl_image_sample_3D(image, sampler, floats4{x, y, z, 0});
+    const auto sample = [this](float u, float v, float w) {
+      return __ockl_image_sample_3D(image, sampler, floats4{u, v, w, 0});
+    };
+    if (!filters_in_software) return sample(x, y, z);
+    const neighbours columns(x, scale(__ockl_image_width_3D(image))),
+        rows(y, scale(__ockl_image_height_3D(image)));
+    return neighbours(z, scale(__ockl_image_depth_3D(image))).blend([&](float w) {
+      return rows.blend([&](float v) { return columns.blend([&](float u) { return sample(u, v, w); }); });
+    });
   }
 
   __device__ floats4 tex1DLayered(float x, int layer) const {
-    return __ockl_image_sample_1Da(image, sampler, floats2{x, float(layer)});
+    const auto sample = [&](float u) {
+      return __ockl_image_sample_1Da(image, sampler, floats2{u, float(layer)});
+    };
+    return filters_in_software ? neighbours(x, scale(__ockl_image_width_1Da(image))).blend(sample)
+                               : sample(x);
   }
 
   __device__ floats4 tex2DLayered(float x, float y, int layer) const {
-    return __ockl_image_sample_2Da(image, sampler, floats4{x, y, float(layer), 0});
+    const auto sample = [&](float u, float v) {
+      return __ockl_image_sample_2Da(image, sampler, floats4{u, v, float(layer), 0});
+    };
+    if (!filters_in_software) return sample(x, y);
+    const neighbours columns(x, scale(__ockl_image_width_2Da(image))),
+        rows(y, scale(__ockl_image_height_2Da(image)));
+    return rows.blend([&](float v) { return columns.blend([&](float u) { return sample(u, v); }); });
   }
 
-  __device__ floats4 texCubemap(float x, float y, float z) const {
-    return __ockl_image_sample_CM(image, sampler, floats4{x, y, z, 0});
-  }
-
+  // HIP makes no cube maps, so one is a layered array here, with a layer for each face.
   __device__ floats4 texCubemapLayered(float x, float y, float z, int layer) const {
-    return __ockl_image_sample_CMa(image, sampler, floats4{x, y, z, float(layer)});
+    const cube_point point(x, y, z);
+    return tex2DLayered(on_face(point.s), on_face(point.t), 6 * layer + point.face);
+  }
+
+  __device__ floats4 texCubemapLayeredLod(float x, float y, float z, int layer, float level) const {
+    const cube_point point(x, y, z);
+    return tex2DLayeredLod(on_face(point.s), on_face(point.t), 6 * layer + point.face, level);
+  }
+
+  __device__ floats4 texCubemapLayeredGrad(float x, float y, float z, int layer, float4 dx, float4 dy) const {
+    const float move = fmaxf(move_on_face(x, y, z, dx), move_on_face(x, y, z, dy));
+    return texCubemapLayeredLod(x, y, z, layer,
+                                log2f(fmaxf(move * 0.5f * __ockl_image_width_2Da(image), 1.0f)));
+  }
+
+  __device__ floats4 texCubemap(float x, float y, float z) const { return texCubemapLayered(x, y, z, 0); }
+
+  __device__ floats4 texCubemapLod(float x, float y, float z, float level) const {
+    return texCubemapLayeredLod(x, y, z, 0, level);
+  }
+
+  __device__ floats4 texCubemapGrad(float x, float y, float z, float4 dx, float4 dy) const {
+    return texCubemapLayeredGrad(x, y, z, 0, dx, dy);
   }
 
   __device__ floats4 tex2Dgather(float x, float y, int channel) const {
@@ -59,23 +99,18 @@ struct texture_object {
   }
 
   __device__ floats4 tex3DLod(float x, float y, float z, float level) const {
+    if (filters_in_software) return tex3D(x, y, z);
     return __ockl_image_sample_lod_3D(image, sampler, floats4{x, y, z, 0}, level);
   }
 
   __device__ floats4 tex1DLayeredLod(float x, int layer, float level) const {
+    if (filters_in_software) return tex1DLayered(x, layer);
     return __ockl_image_sample_lod_1Da(image, sampler, floats2{x, float(layer)}, level);
   }
 
   __device__ floats4 tex2DLayeredLod(float x, float y, int layer, float level) const {
+    if (filters_in_software) return tex2DLayered(x, y, layer);
     return __ockl_image_sample_lod_2Da(image, sampler, floats4{x, y, float(layer), 0}, level);
-  }
-
-  __device__ floats4 texCubemapLod(float x, float y, float z, float level) const {
-    return __ockl_image_sample_lod_CM(image, sampler, floats4{x, y, z, 0}, level);
-  }
-
-  __device__ floats4 texCubemapLayeredLod(float x, float y, float z, int layer, float level) const {
-    return __ockl_image_sample_lod_CMa(image, sampler, floats4{x, y, z, float(layer)}, level);
   }
 
   __device__ floats4 tex1DGrad(float x, float dx, float dy) const {
@@ -88,28 +123,39 @@ struct texture_object {
   }
 
   __device__ floats4 tex3DGrad(float x, float y, float z, float4 dx, float4 dy) const {
+    if (filters_in_software) return tex3D(x, y, z);
     return __ockl_image_sample_grad_3D(image, sampler, floats4{x, y, z, 0}, floats4{dx.x, dx.y, dx.z, 0},
                                        floats4{dy.x, dy.y, dy.z, 0});
   }
 
   __device__ floats4 tex1DLayeredGrad(float x, int layer, float dx, float dy) const {
+    if (filters_in_software) return tex1DLayered(x, layer);
     return __ockl_image_sample_grad_1Da(image, sampler, floats2{x, float(layer)}, dx, dy);
   }
 
   __device__ floats4 tex2DLayeredGrad(float x, float y, int layer, float2 dx, float2 dy) const {
+    if (filters_in_software) return tex2DLayered(x, y, layer);
     return __ockl_image_sample_grad_2Da(image, sampler, floats4{x, y, float(layer), 0}, floats2{dx.x, dx.y},
                                         floats2{dy.x, dy.y});
   }
 
-  __device__ floats4 texCubemapGrad(float x, float y, float z, float4 dx, float4 dy) const {
-    return texCubemapLod(x, y, z, cube_level(x, y, z, dx, dy, __ockl_image_width_CM(image)));
-  }
-
-  __device__ floats4 texCubemapLayeredGrad(float x, float y, float z, int layer, float4 dx, float4 dy) const {
-    return texCubemapLayeredLod(x, y, z, layer, cube_level(x, y, z, dx, dy, __ockl_image_width_CMa(image)));
-  }
-
  private:
+  // Only gfx90a needs it, and only for arrays without mipmaps. Elsewhere the branches fold away.
+#ifdef __gfx90a__
+  static constexpr hipgen_image_handle software_bit = HIPGEN_FILTERS_IN_SOFTWARE;
+#else
+  static constexpr hipgen_image_handle software_bit = 0;
+#endif
+
+  // Bit 15 of a sampler is set if coordinates count texels.
+  __device__ float scale(int texels) const { return sampler[0] >> 15 & 1 ? 1 : texels; }
+
+  // A face's texels are never blended with those at its other edge.
+  __device__ float on_face(float fraction) const {
+    const int width = __ockl_image_width_2Da(image);
+    return fminf(fmaxf(fraction * width, 0.5f), width - 0.5f) / scale(width);
+  }
+
   // How far the point on the cube's face moves when the direction changes by `step`. A face is 2 wide.
   __device__ static float move_on_face(float x, float y, float z, float4 step) {
     const bool on_x = fabsf(x) >= fabsf(y) && fabsf(x) >= fabsf(z), on_y = fabsf(y) >= fabsf(z);
@@ -118,13 +164,8 @@ struct texture_object {
     return norm3df(step.x - x * outward, step.y - y * outward, step.z - z * outward) / fabsf(axis);
   }
 
-  // The device library samples no cube map by gradient, so this finds the level that the gradient means.
-  __device__ static float cube_level(float x, float y, float z, float4 dx, float4 dy, int width) {
-    const float texels = fmaxf(move_on_face(x, y, z, dx), move_on_face(x, y, z, dy)) * 0.5f * width;
-    return log2f(fmaxf(texels, 1.0f));
-  }
-
   descriptor image, sampler;
+  bool filters_in_software;
 };
 
 }  // namespace image
