@@ -77,6 +77,9 @@ static void check_memory() {
   CHECK(back[0] == 0 && back[1] == 5 && back[2] == 6);
   CHECK(cudaMemcpyToSymbol(table, values, sizeof values, 12, cudaMemcpyDefault) == cudaErrorInvalidValue);
 
+  SUCCEEDS(cudaMemcpy2D(back, 0, values, 0, sizeof values, 1, cudaMemcpyDefault));
+  SUCCEEDS(cudaStreamAttachMemAsync(cudaStreamLegacy, managed));
+
   // The source is pageable, so it may be overwritten as soon as the call returns.
   int* rows;
   SUCCEEDS(cudaMalloc((void**)&rows, sizeof values));

@@ -24,9 +24,8 @@ __global__ void volume(cudaTextureObject_t linear, cudaTextureObject_t nearest, 
 
 __global__ void cube(cudaTextureObject_t real, cudaTextureObject_t layers) {
   const cube_point point(spread(1), spread(2), spread(3));
-  const auto on_face = [](float fraction) { return fminf(fmaxf(fraction * width, 0.5f), width - 0.5f); };
   compare(texCubemap<float>(real, spread(1), spread(2), spread(3)),
-          tex2DLayered<float>(layers, on_face(point.s), on_face(point.t), point.face));
+          tex2DLayered<float>(layers, point.s, point.t, point.face));
 }
 
 cudaTextureObject_t make_texture(unsigned shape, cudaTextureFilterMode filter, cudaTextureAddressMode edge,
@@ -65,7 +64,7 @@ int main() {
                           make_texture(0, cudaFilterModePoint, edge, is_normalized), is_normalized);
       check_error("volume", edge, is_normalized);
       cube<<<1, 1024>>>(make_texture(cudaArrayCubemap, cudaFilterModeLinear, edge, is_normalized),
-                        make_texture(cudaArrayLayered, cudaFilterModeLinear, cudaAddressModeClamp, false));
+                        make_texture(cudaArrayLayered, cudaFilterModeLinear, edge, true));
       check_error("cube", edge, is_normalized);
     }
   }

@@ -143,6 +143,17 @@ hipError_t hipMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t 
   return finish(hipSuccess);
 }
 
+hipError_t hipMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                       size_t height, hipMemcpyKind kind) {
+  if (to_pitch < width || from_pitch < width) return finish(hipErrorInvalidPitchValue);
+  hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, nullptr);
+  return hipStreamSynchronize(nullptr);
+}
+
+hipError_t hipStreamAttachMemAsync(hipStream_t stream, void*, size_t, unsigned flags) {
+  return only_if(stream || flags != hipMemAttachSingle);
+}
+
 hipError_t hipStreamSynchronize(hipStream_t) {
   for (const auto& work : queued) work();
   queued.clear();

@@ -1,6 +1,6 @@
-/* Asynchronous copies of rectangles. For C and C++.
+/* Copies of rectangles. For C and C++.
 
-   CUDA has read pageable host memory by the time that the call returns, so programs free or refill it at
+   CUDA has read pageable host memory when an asynchronous copy returns, so programs free or refill it at
    once. HIP does the same for linear copies, but reads a rectangle later. So these wait for the copy. */
 #ifndef HIPGEN_PITCHED_COPIES_H
 #define HIPGEN_PITCHED_COPIES_H
@@ -36,13 +36,29 @@ static __inline__ hipError_t hipgen_finish_reading(int is_pageable, hipError_t c
                                                                        : status;
 }
 
+/* CUDA does not look at the pitch of a single row, or at an empty copy. HIP refuses a pitch that is too small. */
+static __inline__ size_t hipgen_pitch(size_t pitch, size_t width, size_t height) {
+  return height == 1 ? width : pitch;
+}
+
+static __inline__ hipError_t hipgen_memcpy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch,
+                                              size_t width, size_t height, hipMemcpyKind kind) {
+  if (!width || !height) return hipSuccess;
+  return hipMemcpy2D(to, hipgen_pitch(to_pitch, width, height), from, hipgen_pitch(from_pitch, width, height),
+                     width, height, kind);
+}
+
 static __inline__ hipError_t hipgen_memcpy_2d_async(void* to, size_t to_pitch, const void* from,
                                                     size_t from_pitch, size_t width, size_t height,
                                                     hipMemcpyKind kind,
                                                     hipStream_t stream HIPGEN_DEFAULT(0)) {
   const int is_pageable = hipgen_is_pageable(from);
+  if (!width || !height) return hipSuccess;
   return hipgen_finish_reading(
-      is_pageable, hipMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream), stream);
+      is_pageable,
+      hipMemcpy2DAsync(to, hipgen_pitch(to_pitch, width, height), from,
+                       hipgen_pitch(from_pitch, width, height), width, height, kind, stream),
+      stream);
 }
 
 static __inline__ hipError_t hipgen_memcpy_2d_to_array_async(hipArray_t to, size_t x, size_t y,

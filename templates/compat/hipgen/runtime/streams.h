@@ -5,6 +5,7 @@
 #include <hip/hip_runtime_api.h>
 
 #include "../platform.h"
+#include "default_arguments.h"
 
 /* Several of HIP's calls take its own handle for the legacy stream for an address, and crash. The null
    stream is the same stream, except where each thread has a default stream. */
@@ -21,6 +22,14 @@ static __inline__ hipError_t hipgen_stream_get_flags(hipStream_t stream, unsigne
   if (stream || !flags) return hipStreamGetFlags(stream, flags);
   *flags = hipStreamDefault;
   return hipSuccess;
+}
+
+/* HIP's call only checks its arguments, and refuses to attach memory to the null stream. */
+static __inline__ hipError_t hipgen_stream_attach_memory(hipStream_t stream, const void* memory,
+                                                         size_t size HIPGEN_DEFAULT(0),
+                                                         unsigned flags HIPGEN_DEFAULT(hipMemAttachSingle)) {
+  return hipStreamAttachMemAsync(stream, (hipDeviceptr_t*)memory, size,
+                                 stream || flags != hipMemAttachSingle ? flags : hipMemAttachGlobal);
 }
 
 #endif

@@ -150,10 +150,10 @@ struct texture_object {
   // Bit 15 of a sampler is set if coordinates count texels.
   __device__ float scale(int texels) const { return sampler[0] >> 15 & 1 ? 1 : texels; }
 
-  // A face's texels are never blended with those at its other edge.
+  // The coordinate of a point on a face. At its edges the texture's address mode holds, as in CUDA.
   __device__ float on_face(float fraction) const {
     const int width = __ockl_image_width_2Da(image);
-    return fminf(fmaxf(fraction * width, 0.5f), width - 0.5f) / scale(width);
+    return fraction * width / scale(width);
   }
 
   // How far the point on the cube's face moves when the direction changes by `step`. A face is 2 wide.

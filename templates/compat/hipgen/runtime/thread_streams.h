@@ -29,7 +29,6 @@ HIPGEN_FALLBACK inline hipError_t hipStreamWaitEvent_spt(hipStream_t stream, hip
 #endif
 
 #define hipMemcpy HIPGEN_FOR_THREAD(hipMemcpy)
-#define hipMemcpy2D HIPGEN_FOR_THREAD(hipMemcpy2D)
 #define hipMemcpy2DToArray HIPGEN_FOR_THREAD(hipMemcpy2DToArray)
 #define hipMemcpy2DFromArray HIPGEN_FOR_THREAD(hipMemcpy2DFromArray)
 #define hipMemcpy3D HIPGEN_FOR_THREAD(hipMemcpy3D)
