@@ -50,7 +50,12 @@ static __inline__ hipError_t hipgen_pointer_get_attributes(hipPointerAttribute_t
 static __inline__ hipError_t hipgen_driver_pointer_get_attribute(void* value, hipPointer_attribute attribute,
                                                                  hipDeviceptr_t pointer) {
   hipError_t status = hipPointerGetAttribute(value, attribute, pointer);
-#ifndef HIPGEN_ON_NVIDIA
+#ifdef HIPGEN_ON_NVIDIA
+  /* There HIP passes on CUDA's number, while translated code compares it with HIP's. */
+  if (status == hipSuccess && attribute == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE) {
+    *(unsigned*)value = *(unsigned*)value == CU_MEMORYTYPE_HOST ? hipMemoryTypeHost : hipMemoryTypeDevice;
+  }
+#else
   if (status == hipSuccess && attribute == HIP_POINTER_ATTRIBUTE_MEMORY_TYPE) {
     unsigned is_managed = 0;
     status = hipPointerGetAttribute(&is_managed, HIP_POINTER_ATTRIBUTE_IS_MANAGED, pointer);

@@ -36,14 +36,13 @@ static __inline__ hipError_t hipgen_finish_reading(int is_pageable, hipError_t c
                                                                        : status;
 }
 
-/* CUDA does not look at the pitch of a single row, or at an empty copy. HIP refuses a pitch that is too small. */
+/* CUDA does not look at the pitch of a single row. HIP refuses one that is too small. */
 static __inline__ size_t hipgen_pitch(size_t pitch, size_t width, size_t height) {
   return height == 1 ? width : pitch;
 }
 
 static __inline__ hipError_t hipgen_memcpy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch,
                                               size_t width, size_t height, hipMemcpyKind kind) {
-  if (!width || !height) return hipSuccess;
   return hipMemcpy2D(to, hipgen_pitch(to_pitch, width, height), from, hipgen_pitch(from_pitch, width, height),
                      width, height, kind);
 }
@@ -53,7 +52,6 @@ static __inline__ hipError_t hipgen_memcpy_2d_async(void* to, size_t to_pitch, c
                                                     hipMemcpyKind kind,
                                                     hipStream_t stream HIPGEN_DEFAULT(0)) {
   const int is_pageable = hipgen_is_pageable(from);
-  if (!width || !height) return hipSuccess;
   return hipgen_finish_reading(
       is_pageable,
       hipMemcpy2DAsync(to, hipgen_pitch(to_pitch, width, height), from,
