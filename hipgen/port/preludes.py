@@ -14,6 +14,8 @@ PASTE_TOPIC = "paste:"  # followed by the start of the names that a macro may pa
 
 # These change how HIP's headers are read, so they come before any that includes those.
 _BEFORE_HIP = (
+    "language/gnu_features",
+    "language/posix_features",
     "language/project_overloads",
     "math/vector_members",
     "math/vector_operators",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -15,6 +16,9 @@ from hipgen.port.context import release
 from hipgen.port.file import File
 from hipgen.port.registry import check
 from hipgen.port.results import Observation
+
+# These use a newer name only under a test of the version, and do not define it.
+_TESTS_THE_VERSION = re.compile(r"hipgen/(runtime/(?!missing_in_rocm5|overloads)|libraries/(blas|fft))")
 
 
 @cache
@@ -61,4 +65,5 @@ def twins_of_a_later_release(file: File) -> Iterator[Observation]:
 @cache
 def _layer_words() -> frozenset[bytes]:
     """The layer builds on every ROCm, so it defines each name that it uses where that ROCm lacks it."""
-    return frozenset(lexer.words(lexer.mask(b"\n".join(content for _, content in compat_headers()))))
+    texts = (content for path, content in compat_headers() if not _TESTS_THE_VERSION.match(path))
+    return frozenset(lexer.words(lexer.mask(b"\n".join(texts))))

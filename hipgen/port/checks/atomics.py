@@ -1,0 +1,82 @@
+"""Atomics that hang or miscompute on AMD: locks within a warp, and updates of the host's memory."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from hipgen.cxx.scopes import scopes
+from hipgen.cxx.source import LONGEST_STATEMENT, Source
+from hipgen.port.file import File, place_of
+from hipgen.port.registry import check
+from hipgen.port.results import Mark, Site
+
+_SCOPES = (b"", b"_block", b"_system")
+_LOCKING = [name + scope for name in (b"atomicCAS", b"atomicExch") for scope in _SCOPES]
+# A lock is taken with constants. A loop that retries an update passes variables.
+_CONSTANT = re.compile(rb"(?:\( [\w ]+ \) )?(?:- )?(?:\d\w*|true|false|[A-Z][A-Z0-9_]+|k[A-Z]\w*)")
+_ONE_THREAD = re.compile(rb"(?:threadIdx \. x|thread_rank \( \)|\btid) == 0|! (?:threadIdx \. x|tid)\b")
+_DEEPEST_BLOCK = 32
+
+_NOT_ON_PCIE = [
+    b"atomic" + name + scope
+    for name in (b"Min", b"Max", b"And", b"Or", b"Xor", b"Inc", b"Dec")
+    for scope in (b"", b"_system")
+]
+_MAPPING = (
+    b"cudaHostGetDevicePointer",
+    b"cuMemHostGetDevicePointer",
+    b"cudaHostAllocMapped",
+    b"cudaHostRegisterMapped",
+)
+_MAPS_HOST_MEMORY = "maps host memory"
+
+
+@check(_LOCKING)
+def locks(file: File) -> Iterator[Site]:
+    """AMD's lanes move in step, so the one that leaves the loop waits there for those that still spin."""
+    source = file.source
+    for index in file.find(_LOCKING):
+        values = [source.spelled(argument) for argument in source.inside(index + 1)[1:]]
+        loop = _loop_tested_by(source, index)
+        if loop and values and _CONSTANT.fullmatch(values[0]) and not _is_for_one_thread(source, loop):
+            message = "if two threads of a warp want this lock, the winner waits for the other and both hang"
+            yield file.site(index, "lock-in-warp", "warning", message, device_only=True, needs_caller=True)
+
+
+def _loop_tested_by(source: Source, index: int) -> int:
+    """The `while` whose condition holds this token, or 0."""
+    for _ in range(_DEEPEST_BLOCK):
+        index = int(source.arounds[index])
+        if source.tokens[index] != b"(":
+            break
+        if source.tokens[index - 1] == b"while":
+            return index - 1
+    return 0
+
+
+def _is_for_one_thread(source: Source, index: int) -> bool:
+    """The first lane of each warp is not enough, since two warps share a wave of 64."""
+    conditions, blocks = [source.lead(index)], scopes(source)
+    block = blocks.around(index)
+    while block.kind == "code" and len(conditions) < _DEEPEST_BLOCK:
+        conditions.append(blocks.head(block)[-LONGEST_STATEMENT:])
+        block = blocks.around(block.brace)
+    return any(words[:1] == [b"if"] and _ONE_THREAD.search(b" ".join(words)) for words in conditions)
+
+
+@check(_MAPPING)
+def mapped_memory(file: File) -> Iterator[Mark]:
+    for index in file.find(_MAPPING):
+        yield Mark(place_of(file.source, index, with_function=True), _MAPS_HOST_MEMORY)
+
+
+@check(_NOT_ON_PCIE)
+def atomics_on_mapped_memory(file: File) -> Iterator[Site]:
+    for index in file.find(_NOT_ON_PCIE):
+        if file.tokens[index + 1] == b"(" and scopes(file.source).around(index).kind == "code":
+            message = (
+                f"{file.tokens[index].decode()} does nothing over PCIe, and this source maps host memory"
+            )
+            details = {"device_only": True, "needs_caller": True, "only_with": _MAPS_HOST_MEMORY}
+            yield file.site(index, "host-memory-atomic", "warning", message, **details)
