@@ -20,7 +20,8 @@ FILES = {
           if (!threadIdx.x) { { while (atomicExch(mutex, 1)); } }
           int seen = *total, before;
           while ((seen = atomicCAS(total, before = seen, seen * 2)) != before) {}
-          for (bool done = false; !done;) if (atomicCAS(mutex, 0, 1) == 0) { done = true; atomicExch(mutex, 0); }
+          for (bool done = false; !done;)
+            if (atomicCAS(mutex, 0, 1) == 0) { done = true; atomicExch(mutex, 0); }
         }""",
     "grids": """
         #define BLOCK 1024

@@ -114,7 +114,8 @@ def test_a_c_file_includes_the_toolkits_headers(compile_translated):
 def test_half_ported_code_may_mix_both_vendors_handles(compile_translated):
     source = b"""
         #include <cufft.h>
-        void f(cudaTextureObject_t texture, hipTextureObject_t other, cufftHandle plan, cudaResourceDesc* resource) {
+        void f(cudaTextureObject_t texture, hipTextureObject_t other, cufftHandle plan,
+               cudaResourceDesc* resource) {
           hipCreateTextureObject(&texture, resource, nullptr, nullptr), hipDestroyTextureObject(texture);
           cudaCreateTextureObject(&other, resource, nullptr, nullptr), cudaDestroyTextureObject(other);
           hipfftPlan1d(&plan, 8, HIPFFT_C2C, 1), hipfftExecC2C(plan, nullptr, nullptr, 1), cufftDestroy(plan);
