@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
-import re
-import textwrap
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -13,11 +11,11 @@ from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.matrix.toolkits import toolkit
 from hipgen.migrate.old_build import Passed, PassedFlag, passed_flags, passed_macros
 from hipgen.migrate.switches import Switch, for_backend, gpu_only_sources, switches
+from hipgen.migrate.toml_text import array, comment, exact_pattern, string
 from hipgen.migrate.vendored import unused_vendored
 from hipgen.plan.project import Project
 from hipgen.report.make import make_report
 
-_WIDTH = 100
 _MOST_SWITCHES = 6
 _MOST_PATHS = 12
 _MOST_EXCLUSIONS = 3
@@ -25,22 +23,22 @@ _MOST_EXCLUSIONS = 3
 
 def starter(project: Project) -> str:
     found, passed = switches(project), passed_macros(project)
-    flags = passed_flags(project)
     names = {switch.macro for switch in found}
     paragraphs = [
         [
-            *_prose("Settings of hipgen. All are optional; remove the '#' before one to use it."),
-            f"name = {_string(project.settings.name)}",
+            *comment("Settings of hipgen. All are optional; remove the '#' before one to use it."),
+            f"name = {string(project.settings.name)}",
         ],
         *_vendored(project),
-        *_macros([each for each in passed if each.macro not in names], flags),
+        *_macros([each for each in passed if each.macro not in names]),
+        *_flags(passed_flags(project)),
         *_gpu_only(gpu_only_sources(project, found)),
     ]
     for backend in BACKENDS:
         lines = [
             *_architectures(project, backend),
             *_switches(for_backend(found, backend, project), passed),
-            *_flags(flags, backend),
+            *(_native_warps(project, found) if backend == "rocm" else ()),
         ]
         if lines:
             paragraphs.append([f"[{backend}]", *lines])
@@ -52,34 +50,32 @@ def _vendored(project: Project) -> Iterator[list[str]]:
     paths = unused_vendored(project.scan)
     if paths:
         about = "Code of other projects that is built now, although yours does not seem to need it."
-        yield [*_prose(about + _more(paths)), *_list("exclude", map(_pattern, paths[:_MOST_PATHS]))]
+        yield [*comment(about + _more(paths)), *_list("exclude", map(exact_pattern, paths[:_MOST_PATHS]))]
 
 
 def _architectures(project: Project, backend: Backend) -> Iterator[str]:
     if backend != "cpu" and project.plan.on(backend):
         names = [f"sm_{name}" if name.isdigit() else name for name in toolkit(backend).architectures]
         example = "H100" if backend == "cuda" else "780M"
-        yield from _prose(f"Targets, or products such as {example}. By default this machine's GPU, else:")
+        yield from comment(f"Targets, or products such as {example}. By default this machine's GPU, else:")
         yield from _list("architectures", names)
 
 
-def _macros(passed: Sequence[Passed], flags: Sequence[PassedFlag]) -> Iterator[list[str]]:
+def _macros(passed: Sequence[Passed]) -> Iterator[list[str]]:
     def listed(some_of_them: Sequence[Passed]) -> str:
         shown = (f"{each.define or each.macro} ({each.path}:{each.line})" for each in some_of_them)
         return ", ".join(islice(shown, _MOST_PATHS))
 
     needed = [each for each in passed if (each.needed_by or each.is_always) and each.define]
-    needed += [
-        Passed(each.define, each.define, each.path, each.line, "", True) for each in flags if each.define
-    ]
+
     lines = []
     if needed:
-        lines += _prose(f"The sources use what your old build passes: {listed(needed)}.")
+        lines += comment(f"The sources use what your old build passes: {listed(needed)}.")
         lines += _list("defines", (each.define for each in needed), is_set=True)
     if valueless := [each for each in passed if (each.needed_by or each.is_always) and not each.define]:
-        lines += _prose(f"Add to 'defines', with the value that your old build gives: {listed(valueless)}.")
+        lines += comment(f"Add to 'defines', with the value that your old build gives: {listed(valueless)}.")
     if optional := [each for each in passed if not each.needed_by and not each.is_always]:
-        lines += _prose(f"The sources test what your old build may pass: {listed(optional)}.")
+        lines += comment(f"The sources test what your old build may pass: {listed(optional)}.")
     if lines:
         yield lines
 
@@ -87,7 +83,7 @@ def _macros(passed: Sequence[Passed], flags: Sequence[PassedFlag]) -> Iterator[l
 def _gpu_only(paths: Sequence[str]) -> Iterator[list[str]]:
     if paths:
         about = "Their headers depend on a GPU switch and they do not test it, so the CPU does without them."
-        yield ["[classify]", *_prose(about), *_list("cuda", map(_pattern, paths), is_set=True)]
+        yield ["[classify]", *comment(about), *_list("cuda", map(exact_pattern, paths), is_set=True)]
 
 
 def _switches(groups: Sequence[Sequence[Switch]], passed: Sequence[Passed]) -> Iterator[str]:
@@ -96,7 +92,7 @@ def _switches(groups: Sequence[Sequence[Switch]], passed: Sequence[Passed]) -> I
     every = [switch for group in shown for switch in group]
     if every:
         tested = ", ".join(f"{switch.macro} ({count(switch.files, 'file')})" for switch in every)
-        yield from _prose(f"The sources test these, and nothing defines them for the whole tree: {tested}.")
+        yield from comment(f"The sources test these, and nothing defines them for the whole tree: {tested}.")
         macros = {each.macro for each in passed}
         sure = [[switch for switch in group if switch.macro in macros] or group for group in shown]
         is_set = all(len(group) == 1 for group in sure)
@@ -104,12 +100,22 @@ def _switches(groups: Sequence[Sequence[Switch]], passed: Sequence[Passed]) -> I
         yield from _list("defines", (f"{each.macro}=1" for each in chosen), is_set=is_set)
 
 
-def _flags(passed: Sequence[PassedFlag], backend: Backend) -> Iterator[str]:
-    passed = [each for each in passed if not each.define]
-    if passed and backend != "cpu":
-        yield from _prose(f"Your old build always passes {', '.join(each.flag for each in passed)}.")
-        flags = [flag for each in passed for flag in ([each.flag] if backend == "cuda" else each.on_rocm)]
-        yield from _list("flags", dict.fromkeys(flags), is_set=True)
+def _flags(passed: Sequence[PassedFlag]) -> Iterator[list[str]]:
+    if passed:
+        about = comment("Your old build always passes these to nvcc, and they change results.")
+        yield [*about, *array("nvcc_flags", (each.flag for each in passed))]
+
+
+def _native_warps(project: Project, found: list[Switch]) -> Iterator[str]:
+    """A tree's own HIP port, once it is switched on, may count on the wave's width."""
+    ported = tuple(each.macro for each in found if each.subject in ("HIP", "ROCM"))
+    if len(ported) == 1 and project.plan.on("rocm"):
+        rocm = dataclasses.replace(project.settings.rocm, defines=(f"{ported[0]}=1",))
+        config = project.config._replace(settings=dataclasses.replace(project.settings, rocm=rocm))
+        report = make_report(dataclasses.replace(project, config=config))[0]
+        if any(finding.code == "own-warp-size" for finding in report.findings):
+            yield from comment(f"The branches for {ported[0]} take a warp to be as wide as AMD's wave.")
+            yield 'warp_size = "native"'
 
 
 def _blocked(project: Project) -> Iterator[list[str]]:
@@ -121,12 +127,12 @@ def _blocked(project: Project) -> Iterator[list[str]]:
         for line in (
             "# [[rocm.exclude]]",
             *_list("paths", proposal.paths),
-            f"# reason = {_string(proposal.reason)}",
+            f"# reason = {string(proposal.reason)}",
         )
     ]
     if proposals:
         more = ", and proposes more to exclude" if len(shown) < len(proposals) else ""
-        yield [*_prose(f"Some files will not build for ROCm; 'hipgen report' says why{more}."), *lines]
+        yield [*comment(f"Some files will not build for ROCm; 'hipgen report' says why{more}."), *lines]
 
 
 def _libraries(project: Project) -> Iterator[list[str]]:
@@ -144,7 +150,7 @@ def _libraries(project: Project) -> Iterator[list[str]]:
         titles = ", ".join(library.title for library in separate)
         rarest = min(separate, key=lambda library: (bool(library.twin), _users(project, library.key)))
         yield [
-            *_prose(f"The build needs {titles}. To leave out the files that use one where it is missing:"),
+            *comment(f"The build needs {titles}. To leave out the files that use one where it is missing:"),
             f"# [libraries.{rarest.key}]",
             "# optional = true",
         ]
@@ -159,28 +165,5 @@ def _more(paths: Sequence[str]) -> str:
     return f" So are {some(list(paths[_MOST_PATHS:]))}." if len(paths) > _MOST_PATHS else ""
 
 
-def _pattern(path: str) -> str:
-    """The gitignore pattern of this one path."""
-    return "/" + re.sub(r"[\\*?\[\]]| $", r"\\\g<0>", path)
-
-
 def _list(key: str, values: Iterable[str], *, is_set: bool = False) -> list[str]:
-    items = [_string(value) for value in values]
-    line = f"{key} = [{', '.join(items)}]"
-    lines = [line] if len(line) + 2 <= _WIDTH else [f"{key} = [", *(f"  {item}," for item in items), "]"]
-    return lines if is_set else [f"# {line}" for line in lines]
-
-
-def _string(text: str) -> str:
-    quoted = json.dumps(text, ensure_ascii=False)
-    return "".join(char if char.isprintable() else _escape(char) for char in quoted)
-
-
-def _escape(char: str) -> str:
-    """A byte of a file name that is not UTF-8 has no spelling in TOML, so a wildcard stands for it."""
-    return "?" if "\ud800" <= char <= "\udfff" else f"\\U{ord(char):08x}"
-
-
-def _prose(text: str) -> list[str]:
-    plain = "".join(char if char.isprintable() else "?" for char in text)
-    return textwrap.wrap(plain, _WIDTH, initial_indent="## ", subsequent_indent="## ", break_on_hyphens=False)
+    return [line if is_set else f"# {line}" for line in array(key, values)]

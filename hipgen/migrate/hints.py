@@ -21,15 +21,14 @@ def all_hints(project: Project) -> Iterator[Diagnostic]:
 
 def _uncompiled_cython(project: Project) -> Iterator[Diagnostic]:
     files = project.scan.files
+    stated = {entry.cython for entry in project.settings.generate.values()}
     paths = [
         path
         for path in project.scan.listing.files
-        if path.endswith(".pyx") and not any(path[:-3] + suffix in files for suffix in ("c", "cpp", "cu"))
+        if path.endswith(".pyx") and path not in stated
+        if not any(path[:-3] + suffix in files for suffix in ("c", "cpp", "cu"))
     ]
-    if paths:
-        message = f"hipgen does not run Cython, so no module is built from {some(paths)}"
-        remedy = "run cython first, and keep its output beside the file and out of .gitignore"
+    if paths and project.settings.infer_targets:
+        message = f"no module is built from {some(paths)}"
+        remedy = f'add cython = "{paths[0]}" under [generate."{paths[0][:-3]}cpp"]'
         yield Diagnostic(paths[0], 0, "note", "cython", message, remedy)
-
-
-hints = all_hints

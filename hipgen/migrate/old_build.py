@@ -27,22 +27,19 @@ _VARIABLE = re.compile(r"\$[({](\w+)[)}]")
 _PLAIN = re.compile(r"[\w.+-]+", re.ASCII)
 _OF_THE_TOOLCHAIN = re.compile(r"_.*|NDEBUG|DEBUG|PRIVATE|PUBLIC|INTERFACE|CMAKE_.*")
 _PER_THREAD = "CUDA_API_PER_THREAD_DEFAULT_STREAM"
-# nvcc's flags that change what a program computes, each with Clang's way to say the same.
+# nvcc's flags that change what a program computes, by the ways in which they are written.
 _CHANGES_RESULTS = {
-    r"--?use_fast_math": (
-        "--use_fast_math",
-        ("-ffp-contract=fast", "-fgpu-flush-denormals-to-zero", "-fcuda-approx-transcendentals"),
-    ),
-    r"--?ftz[= ]true": ("--ftz=true", ("-fgpu-flush-denormals-to-zero",)),
-    r"--?fmad[= ]false": ("--fmad=false", ("-ffp-contract=off",)),
-    r"--?default-stream[=\s\"',;]+per-thread": ("--default-stream=per-thread", ()),
+    r"--?use_fast_math": "--use_fast_math",
+    r"--?ftz[= ]true": "--ftz=true",
+    r"--?fmad[= ]false": "--fmad=false",
+    r"--?prec-div[= ]false": "--prec-div=false",
+    r"--?prec-sqrt[= ]false": "--prec-sqrt=false",
+    r"""--?default-stream[=\s"',;]+per-thread""": "--default-stream=per-thread",
 }
 
 
 class PassedFlag(NamedTuple):
     flag: str
-    on_rocm: tuple[str, ...]
-    define: str  # the macro that says the same on every backend, if there is one
     path: str
     line: int
 
@@ -90,20 +87,20 @@ def passed_macros(project: Project) -> list[Passed]:
 
 def passed_flags(project: Project) -> list[PassedFlag]:
     """Those that change results, that the old build always passes and that the settings lack."""
-    given = " ".join(flag for table in project.settings.all_options() for flag in table.flags)
+    given = " ".join(
+        flag for table in project.settings.all_options() for flag in (*table.flags, *table.nvcc_flags)
+    )
     given += " --default-stream per-thread" if _PER_THREAD in given_macros(project) else ""
     found: dict[str, PassedFlag] = {}
     for path, text in _build_files(project) if project.plan.on("cuda") else ():
-        for pattern, (flag, on_rocm) in _CHANGES_RESULTS.items():
+        for pattern, flag in _CHANGES_RESULTS.items():
             lines = {text.count("\n", 0, each.start()) + 1 for each in re.finditer(pattern, text)}
             if (
                 lines
                 and not re.search(pattern, given)
                 and (always := lines & unconditional_lines(path, text))
             ):
-                found.setdefault(
-                    flag, PassedFlag(flag, on_rocm, "" if on_rocm else _PER_THREAD, path, min(always))
-                )
+                found.setdefault(flag, PassedFlag(flag, path, min(always)))
     return list(found.values())
 
 

@@ -33,9 +33,9 @@ class Switch(NamedTuple):
 def given_macros(project: Project, tables: Sequence[Options] = ()) -> set[str]:
     """Those that the settings define, in these tables or in any."""
     settings = project.settings
-    given = {
-        define.partition("=")[0] for table in tables or settings.all_options() for define in table.defines
-    }
+    defines = [define for table in tables for define in table.defines] if tables else settings.all_defines()
+    defines += [define for switch in settings.options.values() for define in switch.defines]
+    given = {define.partition("=")[0] for define in defines}
     return given.union(probe.define for probe in settings.probes)
 
 

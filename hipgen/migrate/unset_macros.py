@@ -84,6 +84,6 @@ def unset_macros(project: Project) -> Iterator[Diagnostic]:
         path, line, _ = min(dropped)
         message = f"your own build always passes {', '.join(flag for *_, flag in dropped[:_MOST_FLAGS])}"
         message += f" and {len(dropped) - _MOST_FLAGS} more" if len(dropped) > _MOST_FLAGS else ""
-        remedy = "add them to 'defines' and to the 'flags' of [cuda] and [rocm], as 'hipgen init' does"
+        remedy = "add them to 'defines' and 'nvcc_flags', as 'hipgen init' does"
         remedy += ", or set read_old_build = false"
         yield Diagnostic(path, line, "warning", "dropped-flags", message + ", and hipgen does not", remedy)

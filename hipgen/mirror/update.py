@@ -73,7 +73,9 @@ def update(mirror: Mirror, folder: Path, *, with_support: bool) -> Updated:
     (folder / layout.MIRROR_SUPPORT).mkdir(parents=True, exist_ok=True)
     present = set(files_below(folder, ""))
     _remove_stale(folder, present, mirror, with_support)
-    stale = [path for path in mirror.paths if path not in entries]
+    # Only a build has the real text of a generated file.
+    waiting = () if with_support else project.watch.generated
+    stale = [path for path in mirror.paths if path not in entries and path not in waiting]
     if stale:
         _ = mirror.translations.translator  # made once, before the workers start
     written = []

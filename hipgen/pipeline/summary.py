@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from hipgen.base.patterns import Patterns
 from hipgen.base.phrases import count, some
 from hipgen.catalog.backends import BACKENDS, Backend
+from hipgen.migrate.own_build import about_own_build
 from hipgen.plan.availability import NO_MIOPEN_TWIN
 from hipgen.plan.project import Project
 
@@ -27,7 +28,7 @@ def summarise(project: Project) -> list[str]:
         if why.cause == "foreign":
             foreign[why.text].append(path)
     lines += [f"  left out {some(paths)}: {why}" for why, paths in foreign.items()]
-    return lines
+    return lines + about_own_build(project)
 
 
 def _about_backend(project: Project, backend: Backend) -> Iterator[str]:

@@ -6,7 +6,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 
-from hipgen.plan.model import Target, linked_sources
+from hipgen.plan.model import Source, Target, linked_sources
 
 _KEEP_ASSERTS = "-UNDEBUG"
 _NAMED_FOR_TESTS = re.compile(
@@ -28,7 +28,7 @@ def with_asserts(targets: Sequence[Target], with_framework: frozenset[str]) -> t
     def adjusted(target: Target) -> Target:
         is_named_so = bool(_NAMED_FOR_TESTS.search(target.name)) and target.is_named
         sources = tuple(
-            source._replace(flags=(*source.flags, _KEEP_ASSERTS))
+            _with_flag(source)
             if source.path in only_for_tests
             and (is_named_so or _NAMED_FOR_TESTS.search(source.path) or source.path in with_framework)
             else source
@@ -37,3 +37,8 @@ def with_asserts(targets: Sequence[Target], with_framework: frozenset[str]) -> t
         return dataclasses.replace(target, sources=sources)
 
     return tuple(adjusted(each) if each.type == "library" and only_for_tests else each for each in targets)
+
+
+def _with_flag(source: Source) -> Source:
+    on_nvidia = source.nvidia_flags and (*source.nvidia_flags, _KEEP_ASSERTS)
+    return source._replace(flags=(*source.flags, _KEEP_ASSERTS), nvidia_flags=on_nvidia)

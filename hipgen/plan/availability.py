@@ -55,6 +55,9 @@ class Availability:
                 because = f": {exclusion.reason}" if exclusion.reason else ""
                 excluded = Omission("excluded", f"{backend}.exclude matches it{because}")
                 reasons = dict.fromkeys(matched, excluded) | reasons
+        for name, switch in settings.options.items():
+            patterns = Patterns(switch.sources)
+            conditional[Condition(option=name)] |= {file.path for file in files if file.path in patterns}
         self.replaced: dict[str, str] = {}
         if backend == "rocm":
             self.replaced = dict(hip_twins([file for file in files if file.path not in reasons]))
@@ -73,7 +76,7 @@ class Availability:
                     conditional[Condition(library=(library or catalog[key]).key)].add(file.path)
                 elif library is None and backend == "cuda" and "cpu" not in catalog[key].backends:
                     reasons[file.path] = Omission("library", f"it needs {catalog[key].title}")
-        if backend != "cpu":
+        if backend != "cpu" and settings.infer_targets:
             uncertain = set(reasons).union(foreign, *conditional.values())
             for path, other in gpu_alternatives(groups, uncertain, scan, definitions):
                 self.replaced[path] = other

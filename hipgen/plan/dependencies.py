@@ -42,7 +42,11 @@ def dependencies(grouping: Grouping, scan: Scan, config: Config, symbols: Symbol
             )
         elif group.type != "support":
             found -= grouping.support_folders.keys()
-        if group.type != "library" and grouping.library in libraries:
+        if any(each.command[:1] == (group.name,) for each in config.settings.generate.values()):
+            # A generator must not wait for a library that needs generated files.
+            reach = scan.tree.includes.reach
+            found = {name for name in found if scan.generated.isdisjoint(reach(libraries[name].sources))}
+        elif group.type != "library" and grouping.library in libraries and config.settings.infer_targets:
             found.add(grouping.library)  # its objects may register themselves, with nothing to show for it
         direct[group.name] = sorted(found - {group.name})
     return _flatten(direct, libraries, config)

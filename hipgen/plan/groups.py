@@ -30,9 +30,10 @@ class Grouping:
         self.placements: dict[str, str] = {}
         self.support_folders: dict[str, str] = {}  # group -> the folder whose tests link it
         named = list(self._named_groups())
-        self.groups = [
-            _without_embedded(group, definitions) for group in (*named, *self._inferred_groups(named))
-        ]
+        self.groups = named
+        if config.settings.infer_targets:
+            every = (*named, *self._inferred_groups(named))
+            self.groups = [_without_embedded(group, definitions) for group in every]
 
     def _type_of(self, path: str) -> TargetType | None:
         """What this file makes of a target, if it is where one starts."""
@@ -59,17 +60,19 @@ class Grouping:
             raise self._config.error(key, "has a name that CMake keeps for itself", "choose another")
         starts = {path: kind for path in sources if (kind := self._type_of(path))}
         kind = settings.type or _suggested_type(sources, starts)
-        if kind == "library":  # a folder's tests and programs stay targets of their own
+        is_literal = not self._config.settings.infer_targets
+        if kind == "library" and not is_literal:  # a folder's tests and programs stay targets of their own
             sources = [path for path in sources if path not in starts]
         mains = [path for path in sources if self._scan.files[path].has_main]
-        if len(mains) > 1 and len({self._scan.files[path].kind == "hip" for path in mains}) < len(mains):
+        are_twins = len({self._scan.files[path].kind == "hip" for path in mains}) == len(mains)
+        if not are_twins and not is_literal:
             message = f"claims more than one main: {mains[0]} and {mains[1]}"
             raise self._config.error((*key, "sources"), message, 'narrow it, or set type = "library"')
         if not sources and not any(path in Patterns(settings.sources) for path in self._scan.files):
             remedy = "use patterns as in .gitignore, relative to the project's top folder"
             raise self._config.error((*key, "sources"), "matches no file", remedy)
         entries = () if kind == "library" else tuple(mains or starts or sources)
-        return Group(name, kind, tuple(sources), entries, settings, name)
+        return Group(name, kind, tuple(sources), entries, settings, settings.output or name)
 
     def _inferred_groups(self, named: list[Group]) -> Iterator[Group]:
         free = [path for path in self._symbols.exports if path not in self.placements]

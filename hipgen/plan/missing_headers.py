@@ -22,6 +22,7 @@ _COMES_WITH_A_TOOLCHAIN = re.compile(
     r"|(ext|experimental|tr1|parallel|net|mach|sanitizer)/.*|[a-z_]+|(direct|conio|winsock2?|tchar)\.h"
     r"|(structmember|pythread|compile|traceback|datetime|marshal|longintrepr|[a-z]+object)\.h"
 )
+_SYSTEM_FOLDERS = ("/usr/include", "/usr/local/include")
 _TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmake.in", ".cmakein", ".template", ".tmpl", ".meson")
 
 
@@ -29,6 +30,7 @@ class MissingHeader(NamedTuple):
     spelling: str
     places: list[tuple[str, int]]
     outside: str  # the file, if a folder outside the tree that the settings name has it
+    is_installed: bool  # the compiler finds it by itself
     template: str  # the file that the old build seems to make it from
 
 
@@ -37,12 +39,15 @@ def find_missing_headers(project: Project, targets: Sequence[Target]) -> Iterato
     folders = [folder for table in project.settings.all_options() for folder in table.include_dirs]
     folders += _folders_in_flags(project)
     outside = [folder for folder in folders if is_outside(normal(folder))]
+    links_others = any(table.link_libraries for table in project.settings.all_options())
     missing = _unknown_includes(project, targets)
     templates = _templates(project, missing)
     for spelling, places in missing.items():
         tried = [spelling] if os.path.isabs(spelling) else [os.path.join(each, spelling) for each in outside]
         found = next((path for path in tried if project.watch.file(path) != ABSENT), "")
-        yield MissingHeader(spelling, places, found, templates.get(spelling, ""))
+        is_installed = any(os.path.exists(os.path.join(each, spelling)) for each in _SYSTEM_FOLDERS)
+        if not (is_installed and links_others):
+            yield MissingHeader(spelling, places, found, is_installed, templates.get(spelling, ""))
 
 
 def _folders_in_flags(project: Project) -> Iterator[str]:

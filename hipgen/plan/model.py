@@ -29,11 +29,12 @@ class Group(NamedTuple):
 
 
 class Condition(NamedTuple):
-    """Something that only CMake can tell: a library was found, the toolkit is this new, or it is Windows."""
+    """Something that only CMake can tell: a library was found, an option is on, and so on."""
 
     library: str = ""
     min_version: str = ""
     windows: bool = False
+    option: str = ""
 
 
 class Source(NamedTuple):
@@ -42,6 +43,7 @@ class Source(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     include_dirs: Strings = ()  # before the target's, where those would give it the wrong header
     flags: Strings = ()  # for this source alone
+    nvidia_flags: Strings = ()  # in their place, where nvcc compiles HIP
     part: str = ""  # the target that builds it for the users who link only some of its library
 
 
@@ -87,8 +89,15 @@ class Target:
     include_dirs: Strings = ()
     defines: Strings = ()
     device_flags: Strings = ()
+    nvidia_flags: Strings = ()  # in place of those, where nvcc compiles HIP; empty if they are the same
     host_flags: Strings = ()
     link_flags: Strings = ()
+    link_libraries: Strings = ()
+    generated: Strings = ()  # the generated files that it compiles or includes
+    asserts: bool = False
+    shared: bool | None = None
+    whole_archive: bool = True
+    file_name: str = ""  # of a library, where that is not its name
     standard: int = 17
     relocatable: bool = False
     output: str = ""

@@ -37,7 +37,7 @@ class Parts:
         self._libraries = {
             target.name: frozenset(source.path for source in target.sources)
             for target in targets
-            if target.type in LIBRARY_TYPES and target.sources
+            if target.type in LIBRARY_TYPES and target.sources and _may_have_parts(target)
         }
         self._clashes: dict[Clash, dict[str, None]] = defaultdict(dict)
         self._overriding: set[str] = set()
@@ -136,3 +136,8 @@ class Parts:
                 f"{clash.rival} also defines {clash.name}, {outcome}",
                 "to decide, list each program's sources under [targets], or add one file to 'exclude'",
             )
+
+
+def _may_have_parts(library: Target) -> bool:
+    """Not one that the linker chooses from, a shared one, or one that brings other libraries along."""
+    return library.whole_archive and not library.shared and not library.link_libraries

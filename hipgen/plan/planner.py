@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import BACKENDS
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import target_names, warnings
+from hipgen.plan import generated, target_names, warnings
 from hipgen.plan.alternatives import guessed_alternatives
 from hipgen.plan.asserts import with_asserts
 from hipgen.plan.availability import Availability
@@ -31,9 +32,13 @@ from hipgen.settings import Config
 def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] = ()) -> Plan:
     """`failed` sources are left out, and so are their callers."""
     settings = config.settings
-    symbols = Symbols(scan.tree, [path for path, file in scan.files.items() if file.role != "header"])
+    sources = [path for path, file in scan.files.items() if file.role != "header"]
+    if not settings.infer_targets:
+        claims = [Patterns(target.sources) for target in settings.targets.values()]
+        sources = [path for path in sources if any(path in patterns for patterns in claims)]
+    symbols = Symbols(scan.tree, sources)
     definitions = Definitions(scan.tree, symbols.exports.keys())
-    usage = Usage(scan.tree, catalog)
+    usage = Usage(scan.tree, catalog, scan.generated)
     grouping = Grouping(scan, config, symbols, definitions)
     warnings.refuse_equal_names(grouping.groups, config)
     mainless = [group for group in grouping.groups if _cannot_start(group, scan, usage, catalog)]
@@ -76,9 +81,10 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
         target_names.on_backend(name, backend)
         for name, named in settings.targets.items()
         for backend in BACKENDS
-        if named.depends is not None
+        if named.depends is not None or not settings.infer_targets
     }
-    parts = Parts(targets, stated, scan.tree, definitions)
+    generated.refuse_impossible(config, scan, targets)
+    parts = Parts(targets, stated | generated.with_unknown_calls(settings, targets), scan.tree, definitions)
     left_out = {backend: available[backend].left_out for backend in BACKENDS}
     return Plan(
         targets=with_asserts(parts.targets, scan.with_tests.framework),
@@ -90,6 +96,8 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
             *warnings.untranslated_includes(targets, scan),
             *guessed_alternatives(left_out.values(), scan),
             *parts.diagnostics(),
+            *warnings.guessed_module_names(targets, scan, settings),
+            *generated.stale_copies(scan),
             *warnings.unbuilt_test_cases(parts.targets, scan),
         ),
     )

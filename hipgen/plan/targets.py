@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from hipgen.catalog.backends import Backend
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import target_names
+from hipgen.plan import flags, target_names
 from hipgen.plan.availability import Availability
 from hipgen.plan.groups import is_library
 from hipgen.plan.interfaces import Interfaces
-from hipgen.plan.model import Group, Need, Source, Target
+from hipgen.plan.model import Condition, Group, Need, Source, Target
+from hipgen.plan.module_names import possible_names
 from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants
 from hipgen.scan import Scan
 from hipgen.scan.includes import is_outside, normal
-from hipgen.settings.model import GpuOptions, Options, Settings, Strings
+from hipgen.settings.model import GpuOptions, Options, Settings, Strings, TargetSettings
 
 _DEFAULT_STANDARD = 17
+_UNNAMED = TargetSettings(sources=())
 
 
 @dataclass(frozen=True)
@@ -40,13 +43,19 @@ class TargetMaker:
         own = self._tables(group, backend)
         # A library's defines and include folders are also those of its users.
         linked = [self.groups[name] for name in self.links[group.name]]
+        switched = [each.settings.when for each in (group, *linked) if each.settings and each.settings.when]
+        linked = linked if self.settings.infer_targets else []
         shared = [*own, *(table for library in linked for table in self._tables(library, backend))]
-        defines = _unique([self.settings.backend_define(backend), *_all(shared, "defines")])
+        nvcc_flags = _all(own, "nvcc_flags") if backend != "cpu" else ()
+        implied = flags.implied_defines(nvcc_flags)
+        defines = _unique([self.settings.backend_define(backend), *_all(shared, "defines"), *implied])
         include_dirs = _unique([*map(normal, _all(shared, "include_dirs")), *self.usage.include_dirs(paths)])
         search_first = self.usage.search_first(paths, include_dirs)
         conditions = self.available[backend].conditions
         entry = next((path for path in group.entries if path in paths), None)
         always = tuple(conditions[entry]) if entry and len(group.entries) == 1 else ()
+        always = tuple(dict.fromkeys([*always, *(Condition(option=name) for name in switched)]))
+        named = group.settings or _UNNAMED
         on_gpu = [table for table in own if isinstance(table, GpuOptions)]
         on_host = [table for table in own if not isinstance(table, GpuOptions)]
         return Target(
@@ -54,11 +63,9 @@ class TargetMaker:
             type=group.type,
             backend=backend,
             sources=tuple(
-                Source(
-                    path,
-                    backend != "cpu" and self._is_device_code(path, backend),
-                    tuple(condition for condition in conditions[path] if condition not in always),
-                    search_first[path],
+                self._source(path, backend, own)._replace(
+                    conditions=tuple(condition for condition in conditions[path] if condition not in always),
+                    include_dirs=search_first[path],
                 )
                 for path in paths
             ),
@@ -69,15 +76,32 @@ class TargetMaker:
             needs=self._needs(group, paths, backend, own),
             include_dirs=include_dirs,
             defines=defines,
-            device_flags=_all(on_gpu, "flags"),
+            device_flags=(*flags.from_nvcc(nvcc_flags, backend), *_all(on_gpu, "flags")),
+            nvidia_flags=(*nvcc_flags, *_all(on_gpu, "flags")) if nvcc_flags and backend == "rocm" else (),
             host_flags=(*_all(on_host, "flags"), *_all(on_gpu, "host_flags")),
             link_flags=_all(own, "link_flags"),
+            link_libraries=_unique(_all(own, "link_libraries")),
+            generated=tuple(sorted(set().union(*(self._generated[path] for path in paths)))),
+            asserts=_last(own, "asserts", False),
+            shared=named.shared,
+            whole_archive=named.whole_archive,
+            file_name=self._output(group, backend, None) if named.output and is_library(group) else "",
             standard=_last(own, "standard", _DEFAULT_STANDARD),
             relocatable=backend != "cpu" and _last(on_gpu, "relocatable", group.name in self.relocatable),
-            output=self._output(group, backend, entry),
-            args=group.settings.args if group.settings else (),
+            output=self._output(group, backend, entry, defines),
+            args=named.args,
             interface=self.interfaces.of(group, paths, backend, defines) if group.type == "library" else None,
         )
+
+    def _source(self, path: str, backend: Backend, tables: Sequence[Options]) -> Source:
+        is_device = backend != "cpu" and self._is_device_code(path, backend)
+        own = flags.of_source(path, is_device, tables, backend)
+        for_nvcc = flags.of_source(path, is_device, tables, "cuda") if backend == "rocm" else own
+        return Source(path, is_device, flags=own, nvidia_flags=for_nvcc if for_nvcc != own else ())
+
+    @cached_property
+    def _generated(self) -> Mapping[str, frozenset[str]]:
+        return self.scan.tree.includes.gather({path: [path] for path in self.scan.generated})
 
     def _tables(self, group: Group, backend: Backend) -> list[Options]:
         """The tables of options that apply, the most general first."""
@@ -102,6 +126,8 @@ class TargetMaker:
         self, group: Group, paths: list[str], backend: Backend, own: list[Options]
     ) -> tuple[Need, ...]:
         needs = list(self.usage.needs(paths, backend))
+        if not self.settings.infer_targets:  # a pragma alone does not switch OpenMP on
+            needs = [need for need in needs if need.required or need.library != "openmp"]
         for key in _all(own, "links"):
             library = self.catalog.on(backend, key)
             if library and not library.runtime:
@@ -121,10 +147,11 @@ class TargetMaker:
 
         return tuple(need._replace(required=is_required(need)) for _, need in sorted(strongest.items()))
 
-    def _output(self, group: Group, backend: Backend, entry: str | None) -> str:
-        module = self.scan.tree.facts[entry].python_module if entry and group.type == "module" else None
-        if module:
-            return module[1]
+    def _output(self, group: Group, backend: Backend, entry: str | None, defines: Strings = ()) -> str:
+        if group.type == "module" and group.settings and group.settings.output:
+            return group.settings.output
+        if entry and group.type == "module" and (names := possible_names(entry, defines, self.scan.tree)):
+            return names[0]
         has_cpu_twin = group.output and (group.name, "cpu") in self.variants.sources
         return target_names.on_backend(group.output, backend) if has_cpu_twin else group.output
 

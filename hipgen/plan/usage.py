@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 
 from hipgen.catalog.backends import Backend
 from hipgen.catalog.libraries import Catalog
 from hipgen.plan.model import Need
 from hipgen.scan.branches import ALWAYS, MAYBE
+from hipgen.scan.naming import folder_of
 from hipgen.scan.tree import Tree
 from hipgen.settings.model import Strings
 
@@ -20,7 +21,7 @@ _WINDOWS_HEADER = re.compile(r"(windows|winsock2?|tchar|d3d\w+|dxgi\w*|wrl)\.h",
 
 
 class Usage:
-    def __init__(self, tree: Tree, catalog: Catalog) -> None:
+    def __init__(self, tree: Tree, catalog: Catalog, generated: Collection[str] = ()) -> None:
         self._tree, self._catalog = tree, catalog
         self._origin = cache(self._find_origin)
         library_of = cache(catalog.of_header)
@@ -52,6 +53,11 @@ class Usage:
         through = {
             path: [edge for edge in edges if edge.folder is not None] for path, edges in tree.edges.items()
         }
+        # A generated file is not really beside the tree's files, so each finds the other through a folder.
+        for path, edges in tree.edges.items() if generated else ():
+            beside = (edge for edge in edges if edge.path and edge.folder is None)
+            apart = (edge for edge in beside if (edge.path in generated) != (path in generated))
+            through[path] += [edge._replace(folder=folder_of(path)) for edge in apart]
         self._folders = tree.includes.gather(
             {path: [edge.folder or "" for edge in edges] for path, edges in through.items() if edges}
         )

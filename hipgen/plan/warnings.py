@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
 from hipgen.plan.model import Group, Target, linked_sources
+from hipgen.plan.module_names import possible_names
 from hipgen.scan import Scan
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_outside, join
 from hipgen.scan.naming import folder_of
 from hipgen.settings import Config
 from hipgen.settings.checks import NOT_FOR_NVCC, NOT_IN_A_PATH
+from hipgen.settings.model import Settings
 
 _NOT_FOR_MAKE = re.compile(r"%|[+!]=")
 
@@ -79,3 +81,17 @@ def unbuilt_test_cases(targets: Sequence[Target], scan: Scan) -> Iterator[Diagno
         message = "this has test cases that no test runs: it is in a library, as it also defines functions"
         remedy = "list it as test under [classify], or add a test that links the library"
         yield Diagnostic(path, 0, "warning", "tests-not-built", message, remedy)
+
+
+def guessed_module_names(targets: Sequence[Target], scan: Scan, settings: Settings) -> Iterator[Diagnostic]:
+    stated = {target.output for target in settings.targets.values()}
+    guesses = {
+        (target.entry, target.output, names[-1])
+        for target in targets
+        if target.type == "module" and target.entry and target.output not in stated
+        if len(names := possible_names(target.entry, target.defines, scan.tree)) > 1
+    }
+    for path, chosen, other in sorted(guesses):
+        message = f"an #if chooses the module's name, and hipgen guessed {chosen} and not {other}"
+        remedy = "add the macro that decides to 'defines', or give the target an 'output'"
+        yield Diagnostic(path, 0, "warning", "module-name", message, remedy)

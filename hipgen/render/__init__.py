@@ -25,6 +25,7 @@ from hipgen.plan.usage import Usage
 from hipgen.render.calls import target_calls
 from hipgen.render.cmake_modules import features_of, modules_for
 from hipgen.render.cmake_syntax import call, pattern_as_regex
+from hipgen.render.declarations import declarations
 from hipgen.render.library_calls import exclusion_calls, library_calls, probe_call
 from hipgen.render.top_files import TopFiles, hand_written
 from hipgen.scan.includes import normal
@@ -133,6 +134,7 @@ def _project(project: Project, included: Collection[str], *, has_gpu: bool) -> d
         "has_c": any(source.path.endswith(".c") for target in plan.targets for source in target.sources),
         "prepare_wheel": modules and _prepare_wheel(plan.on("cpu"), modules),
         "enable_backends": _enable_backends(project) if has_gpu else "hipgen_disable_backends()",
+        "declarations": list(declarations(project)),
         "backends": backends,
     }
 

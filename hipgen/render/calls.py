@@ -47,14 +47,17 @@ def target_calls(
         ]
         body += [call("hipgen_add_libraries", [target.name, *libraries], {})] if libraries else []
         calls.append(_if(conditions, target.backend, f"\n{' ' * inner}  ".join(body), inner))
-    by_flags: dict[str, list[str]] = defaultdict(list)
+    if target.file_name:
+        calls.append(call("hipgen_name_library", [target.name, target.file_name], {}, inner))
+    if target.link_libraries:
+        calls.append(call("hipgen_link_files", [target.name, *target.link_libraries], {}, inner))
+    by_flags: dict[tuple[str, str], list[str]] = defaultdict(list)
     for source in target.sources:
-        if source.flags:
-            by_flags[_flags(source.flags)].append(source.path)
-    for flags, paths in by_flags.items():
-        calls.append(
-            call("hipgen_add_source_flags", [target.name], {"SOURCES": paths, "FLAGS": flags}, inner)
-        )
+        if source.flags or source.nvidia_flags:
+            by_flags[_flags(source.flags), _flags(source.nvidia_flags)].append(source.path)
+    for (flags, on_nvidia), paths in by_flags.items():
+        arguments = {"SOURCES": paths, "FLAGS": flags, "NVIDIA_FLAGS": on_nvidia}
+        calls.append(call("hipgen_add_source_flags", [target.name], arguments, inner))
     for source in target.sources:
         if source.include_dirs:
             arguments = {"SOURCE": source.path, "INCLUDE_DIRS": _folders(source.include_dirs)}
@@ -79,14 +82,20 @@ def _target(target: Target, sources: Sequence[Source], later: set[str], module: 
         "BACKEND": target.backend,
         "TEST": target.type == "test",
         "FOR_TESTS": target.type == "support",
+        "SHARED": target.shared is True,
+        "STATIC": target.shared is False,
+        "AS_NEEDED": not target.whole_archive,
+        "ASSERTS": target.asserts,
         "OUTPUT": module.name if module else _path(target.output),
         **_sources(sources),
+        "GENERATED": [_path(path) for path in target.generated],
         "INCLUDE_DIRS": _folders(target.include_dirs),
         "DEFINES": [define if "=" in define else f"{define}=1" for define in target.defines],
         "STANDARD": target.standard,
         "RELOCATABLE": target.relocatable,
         "HOST_FLAGS": _flags(target.host_flags),
         "DEVICE_FLAGS": _flags(target.device_flags),
+        "NVIDIA_FLAGS": _flags(target.nvidia_flags),
         "LINK_FLAGS": _flags(target.link_flags),
         "DEPENDS": target.depends,
         "LIBRARIES": required,
@@ -124,6 +133,8 @@ def _if(conditions: Iterable[Condition], backend: Backend, body: str, indent: in
 def _test(condition: Condition, backend: Backend) -> str:
     if condition.min_version:
         return f"HIPGEN_{backend.upper()}_VERSION VERSION_GREATER_EQUAL {condition.min_version}"
+    if condition.option:
+        return condition.option
     return "WIN32" if condition.windows else f"HIPGEN_{condition.library}_FOUND"
 
 

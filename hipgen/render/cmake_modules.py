@@ -17,6 +17,10 @@ _INCLUDE = re.compile(r'^include\("\$\{CMAKE_CURRENT_LIST_DIR\}/([^"]+)"\)\n', r
 # A module belongs to the feature of the first prefix that its path has. Every project gets the others.
 _FEATURES = {
     "project/HipgenPackage": "package",
+    "project/HipgenGenerate": "generate",
+    "project/HipgenKeepGoing": "keep going",
+    "project/HipgenLinking": "linking",
+    "project/HipgenOptions": "options",
     "project/HipgenParts": "parts",
     "project/HipgenSourceOptions": "source options",
     "project/HipgenTests": "tests",
@@ -69,8 +73,16 @@ def _used_features(project: Project, included: Collection[str]) -> Iterator[str]
     is_queried = any(library.query_header in included for library in catalog.records.values())
     uses = {
         "package": any(target.interface for target in plan.targets),
+        "generate": project.settings.generate,
+        "keep going": any(target.depends for target in plan.targets),
+        "linking": any(
+            each.file_name or each.link_libraries or not each.whole_archive for each in plan.targets
+        ),
+        "options": project.settings.options,
         "parts": any(source.part for source in sources),
-        "source options": any(source.include_dirs or source.flags for source in sources),
+        "source options": any(
+            source.include_dirs or source.flags or source.nvidia_flags for source in sources
+        ),
         "tests": "test" in types,
         "lazy loading": is_queried or any(each.link == "lazy" or each.driver for each in libraries),
         "openmp": any(library.key == "openmp" for library in libraries),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -14,6 +15,12 @@ Arguments = Mapping[str, Sequence[str] | str | int | bool | None]
 
 def quote(text: str) -> str:
     return text if _BARE.fullmatch(text) else f'"{text.translate(_ESCAPES)}"'
+
+
+def bracketed(text: str) -> str:
+    """An argument that is exactly this text, but for a first line end."""
+    equals = "=" * next(count for count in itertools.count() if "]" + "=" * count + "]" not in text + "]")
+    return f"[{equals}[{text}]{equals}]"
 
 
 def call(command: str, first: Iterable[str], arguments: Arguments, indent: int = 0) -> str:

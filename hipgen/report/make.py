@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from hipgen.mirror.translations import Translations
@@ -20,15 +20,19 @@ from hipgen.report.units import Unit, units_of
 
 
 def make_report(
-    project: Project, architectures: Sequence[str] = (), translations: Translations | None = None
+    project: Project,
+    architectures: Sequence[str] = (),
+    translations: Translations | None = None,
+    added: Iterable[Finding] = (),
 ) -> tuple[Report, Mapping[str, bytes]]:
-    """Also gives the cache files that are worth storing. Writes nothing."""
+    """`added` are findings from elsewhere, such as a compiler. Also gives the cache files worth storing."""
     destination = destination_of(project, architectures)
     units, files = units_of(project), Files(translations or Translations(project), destination)
     compiled, if_compiled = Analysis(project, units, destination, files).findings()
     explained = {(each.path, each.line) for each in compiled if each.level == "error"}
     found = [
         *compiled,
+        *added,
         *(each for each in missing_headers(project) if (each.path, each.line) not in explained),
         *left_out.without_miopen(project, files),
         *left_out.about_exclusions(project, if_compiled),

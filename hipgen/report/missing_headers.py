@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 from hipgen.catalog.codes import load_codes
 from hipgen.plan.missing_headers import find_missing_headers
 from hipgen.plan.project import Project
 from hipgen.report.model import Finding
-
-_SYSTEM_FOLDERS = ("/usr/include", "/usr/local/include")
 
 
 def missing_headers(project: Project) -> Iterator[Finding]:
@@ -32,10 +29,9 @@ def missing_headers(project: Project) -> Iterator[Finding]:
         for path in reached[source.path]:
             sources[path].add(source.path)
     for header in missing:
-        is_installed = any(os.path.exists(os.path.join(each, header.spelling)) for each in _SYSTEM_FOLDERS)
         if header.template:
             code, message = "missing-header", f"the old build makes {header.spelling} from {header.template}"
-        elif is_installed:
+        elif header.is_installed:
             code, message = (
                 "unknown-library",
                 f"{header.spelling} is installed, but no library is linked for it",

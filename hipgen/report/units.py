@@ -40,7 +40,7 @@ class Unit(NamedTuple):
 def units_of(project: Project) -> list[Unit]:
     settings, files = project.settings, project.scan.files
     found = [
-        Unit(source.path, target.name, _compilations(source.path, source.device, target))
+        Unit(source.path, target.name, _compilations(source.path, source.device, target, source.flags))
         for target in project.plan.on("rocm")
         for source in target.sources
         if all(_holds(condition, project) for condition in (*target.conditions, *source.conditions))
@@ -68,13 +68,17 @@ def units_of(project: Project) -> list[Unit]:
 def _holds(condition: Condition, project: Project) -> bool:
     if condition.windows:
         return False
+    if condition.option:  # any user may switch it on
+        return True
     if condition.library:
         return project.catalog.on("rocm", condition.library) is not None
     return release(project.settings.report.rocm_version) >= release(condition.min_version)
 
 
-def _compilations(path: str, device: bool, target: Target) -> tuple[Compilation, ...]:
-    flags = target.device_flags if device else target.host_flags
+def _compilations(
+    path: str, device: bool, target: Target, own_flags: tuple[str, ...] = ()
+) -> tuple[Compilation, ...]:
+    flags = (*(target.device_flags if device else target.host_flags), *own_flags)
     defines = (*target.defines, *(flag[2:] for flag in flags if flag.startswith("-D")))
     steps: tuple[Pass, ...] = ("device", "host") if device else ("c",) if path.endswith(".c") else ("c++",)
     return tuple(Compilation(step, defines, target.standard) for step in steps)
@@ -102,6 +106,8 @@ def predefined(
     for library in project.catalog.records.values():
         if library.define and project.catalog.on("rocm", library.key):
             macros[library.define] = None
+    for switch in project.settings.options.values():
+        macros |= dict.fromkeys(define.partition("=")[0] for define in switch.defines)
     translated = (translator.translate_define(define)[0] for define in compilation.defines)
     return macros | from_command_line([*Recipe.of(torch=project.scan.uses_torch).defines, *translated])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -31,6 +32,8 @@ class Scan:
     tree: Tree
     listing: Listing
     gpu_links: Mapping[str, str]  # a .cu or .hip file that is a link to a C or C++ source -> that source
+    generated: frozenset[str]  # the files that only a build makes
+    hidden_by_generated: tuple[str, ...]  # the files on disk that have the path of one of those
     with_tests: FilesWithTests
     table: NameTable
     destination: Destination
@@ -40,7 +43,9 @@ class Scan:
 
 
 def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, cache_file: str) -> Scan:
+    from hipgen.base.watch import ABSENT
     from hipgen.scan.classify import Classifier
+    from hipgen.scan.generated import add_generated_files
     from hipgen.scan.includes import Resolver
     from hipgen.scan.naming import is_code
     from hipgen.scan.reader import Reader
@@ -53,10 +58,21 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
         return table.header(spelling) is not None or bool(library and "cpu" not in library.backends)
 
     options = settings.all_options()
-    resolver = Resolver(listing, watch, [path for each in options for path in each.include_dirs], is_vendor)
+    hidden = tuple(
+        output
+        for path, entry in settings.generate.items()
+        for output in entry.outputs(path)
+        if watch.file(output) != ABSENT
+    )
+    add_generated_files(settings, watch)
+    includable = dataclasses.replace(listing, links=[*listing.links, *watch.generated])
+    resolver = Resolver(
+        includable, watch, [path for each in options for path in each.include_dirs], is_vendor
+    )
     gpu_links = _gpu_links(listing, watch.root)
-    paths = [path for path in (*listing.files, *gpu_links) if is_code(path) or listing.is_partial]
-    defines = [define for each in options for define in each.defines]
+    own = dict.fromkeys([*listing.files, *gpu_links, *(() if listing.is_partial else watch.generated)])
+    paths = [path for path in own if is_code(path) or listing.is_partial]
+    defines = settings.all_defines()
 
     destination = destination_of(settings)
 
@@ -76,15 +92,15 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
             reader, tree = read_with(full_table)
 
     classifier = Classifier(tree, settings, table, catalog)
-    files = {
-        path: classifier.classify(path) for path in sorted(tree.facts.keys() & {*listing.files, *gpu_links})
-    }
+    files = {path: classifier.classify(path) for path in sorted(tree.facts.keys() & own.keys())}
     diagnostics = (*listing.diagnostics, *reader.diagnostics, *full_table.diagnostics)
     return Scan(
         files,
         tree,
         listing,
         gpu_links,
+        frozenset(watch.generated),
+        hidden,
         classifier.with_tests,
         full_table,
         destination,

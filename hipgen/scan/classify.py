@@ -38,6 +38,8 @@ class Classifier:
         self._tree, self._table, self._catalog = tree, table, catalog
         self._kinds, self._roles = _patterns(settings, _KINDS), _patterns(settings, _ROLES)
         self._device = Patterns(settings.classify.device)
+        self._is_literal = not settings.infer_targets
+        self._listed = {line for target in settings.targets.values() for line in target.sources}
         self._apis: dict[str, tuple[str, ...]] = {}
         self._direct = {path: dict(self._evidence(path)) for path in tree.facts}
         self._reached = tree.certain_includes.gather(
@@ -45,7 +47,7 @@ class Classifier:
         )
         self._defined = {
             *(macro for facts in tree.facts.values() for macro in facts.macros),
-            *(define.partition("=")[0] for table in settings.all_options() for define in table.defines),
+            *(define.partition("=")[0] for define in settings.all_defines()),
             *map(settings.backend_define, BACKENDS),
         }
         self.with_tests = find_files_with_tests(tree)
@@ -63,7 +65,8 @@ class Classifier:
         # A switch that nothing sets hides a `main` only in a file that has something else to offer.
         has_main = guard is not None and (self._may_be_on(guard) or not self._tree.facts[path].exports)
         role, role_reason = _configured(self._roles, path) or self._role(path, name, has_main)
-        by_language = kind == "hip" or "cu" in name.extensions or "device" in self._reached[path]
+        by_content = "device" in self._reached[path] and not self._is_literal
+        by_language = kind == "hip" or "cu" in name.extensions or by_content
         device = kind != "cpu" and ((by_language and name.extensions != ("c",)) or path in self._device)
         return File(path, kind, role, kind_reason, role_reason, has_main or role == "program", device)
 
@@ -129,7 +132,8 @@ class Classifier:
             return "header", "its extension is a header's" if naming.is_code(path) else "it is included"
         if name.extensions[-1] in ("hip", "cu") and (self._tree.facts[path].is_script or name.is_makefile):
             return "header", "it is not C++, whatever its extension, so nothing compiles it"
-        if path in self._included.includers and not has_main:
+        is_listed = self._is_literal and f"/{path}" in self._listed
+        if path in self._included.includers and not has_main and not is_listed:
             why_compiled = self._included.why_compiled_too(path)
             if why_compiled:
                 return "source", why_compiled

@@ -12,6 +12,7 @@ from hipgen.base import layout, toml
 from hipgen.base.diagnostics import Diagnostic, Level
 from hipgen.base.errors import InputError
 from hipgen.settings.model import FORMAT, Settings
+from hipgen.settings.paths import with_relative_folders
 from hipgen.settings.schema import Key, SettingError, convert
 
 _VERSION = re.compile(r"-v?\d+(\.\d+)+$")  # as in the folder of an unpacked release
@@ -69,7 +70,7 @@ def load(root: Path) -> Config:
     except SettingError as error:
         raise config.error(error.key, error.message, error.remedy, error.code) from None
     name = settings.name or _default_name(root, pyproject)
-    return config._replace(settings=dataclasses.replace(settings, name=name))
+    return config._replace(settings=with_relative_folders(dataclasses.replace(settings, name=name), root))
 
 
 def _read(root: Path, name: str, only_if_it_mentions: str = "") -> tuple[str | None, dict[str, Any]]:

@@ -12,6 +12,7 @@ from hipgen.settings.schema import SettingError
 _NOT_ON_A_COMMAND_LINE = re.compile(r"[;`#\x00-\x1f]|\$(?!ORIGIN\b)|\[(?![^\[\]]*\])|\\$")
 NOT_IN_A_PATH = re.compile(r'[;`$"\\|<>*?:\[\]\x00-\x1f\x7f\ud800-\udfff]')
 NOT_FOR_NVCC = re.compile(r"[',]")  # it splits and quotes paths again for its own steps
+_OWN_OPTIONS = ("USE_CUDA", "USE_ROCM", "BUILD_SHARED_LIBS", "BUILD_TESTING", "WIN32", "UNIX", "APPLE")
 
 
 def _matching(pattern: str, what: str) -> Callable[[str], None]:
@@ -23,6 +24,8 @@ def _matching(pattern: str, what: str) -> Callable[[str], None]:
 
 
 identifier = _matching(r"[A-Za-z_]\w*", "a C identifier")
+variable = _matching(r"[\w./+-]+", "the name of a CMake variable")
+output = _matching(r"\w[\w.+-]*(/\w[\w.+-]*)*", "a file name, with folders for a program if you like")
 symbol = _matching(r"[A-Za-z_]\w*(::\w+)*", "a C or C++ name")
 name = _matching(r"\w[\w.+-]*", "only ASCII letters, digits and _ . + -, as CMake's target names do")
 cmake_target = _matching(r"\w[\w.+-]*(::[\w.+-]+)*", "a CMake target such as ZLIB::ZLIB")
@@ -55,6 +58,17 @@ def folder_inside_tree(value: str) -> None:
     folder(value)
     if posixpath.isabs(value) or posixpath.normpath(value).split("/")[0] in (".", "..", ".git"):
         raise SettingError(f"cannot be {value!r}", "name a folder of its own inside the project")
+
+
+def file_in_tree(value: str) -> None:
+    if NOT_IN_A_PATH.search(value) or posixpath.normpath(value) != value or value.startswith(("/", "../")):
+        raise SettingError(f"cannot hold {value!r}", "give a plain path from the project's top folder")
+
+
+def option_name(value: str) -> None:
+    identifier(value)
+    if value in _OWN_OPTIONS or value.startswith(("CMAKE_", "HIPGEN_")):
+        raise SettingError(f"cannot hold {value!r}, which CMake or hipgen uses", "choose another name")
 
 
 def pattern(value: str) -> None:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from hipgen.catalog.backends import Backend
 from hipgen.settings import checks
+from hipgen.settings.generate import Generated, Switch
 from hipgen.settings.matrix import MatrixSettings
 from hipgen.settings.python import PythonSettings
 from hipgen.settings.report import ReportSettings
@@ -19,15 +20,27 @@ FORMAT = 1
 
 
 @dataclass(frozen=True, kw_only=True)
+class FileOptions:
+    paths: Strings = required("The sources that get these options.", checks.pattern)
+    defines: Strings = option((), "Macros, as `NAME` or `NAME=value`.", checks.define)
+    flags: Strings = option((), "Flags for those that the C or C++ compiler gets.", checks.argument)
+    nvcc_flags: Strings = option((), "nvcc's flags for those that the GPU compiler gets.", checks.argument)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Options:
     defines: Strings = option((), "Macros, as `NAME` or `NAME=value`.", checks.define)
     include_dirs: Strings = option((), "Include folders, searched before the inferred ones.", checks.folder)
     flags: Strings = option(
         (), "Compiler flags: for device code under `cuda` and `rocm`, else for C and C++.", checks.argument
     )
+    nvcc_flags: Strings = option((), "nvcc's flags; ROCm gets what means the same there.", checks.argument)
     link_flags: Strings = option((), "Flags of the link step.", checks.argument)
     links: Strings = option((), "Libraries to link although no include names them, by key.", checks.name)
+    link_libraries: Strings = option((), "Other libraries: `-lNAME`, `-LFOLDER` or files.", checks.argument)
     standard: Standard | None = option(None, "The C++ standard; 17 by default.")
+    asserts: bool | None = option(None, "Keep `assert` on in release builds too; by default only in tests.")
+    files: tuple[FileOptions, ...] = option((), "Options of single sources.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,6 +116,10 @@ class TargetSettings(Options):
         checks.name,
     )
     backends: tuple[Backend, ...] | None = option(None, "The backends to build it for; inferred by default.")
+    output: str = option("", "Its file's name, without `lib` or an extension.", checks.output)
+    shared: bool | None = option(None, "Whether a library is shared; by default `BUILD_SHARED_LIBS` decides.")
+    whole_archive: bool = option(True, "False lets the linker take only what it needs of a static library.")
+    when: str = option("", "The option that must be on for it to be built.", checks.identifier)
     args: Strings = option((), "The arguments that CTest gives a test.", checks.argument)
     cpu: Options = option(Options, "Options of this target on the CPU.")
     cuda: GpuOptions = option(GpuOptions, "Options of this target on CUDA.")
@@ -148,16 +165,25 @@ class Settings(Options):
     version: str = option("", "The version of the installed CMake package.", checks.version)
     exclude: Strings = option((), "Files and folders to leave out altogether.", checks.pattern)
     read_old_build: bool = option(True, "Search the project's own build files, and warn of what they pass.")
+    infer_targets: bool = option(True, "False builds the named targets alone, from just the sources given.")
     classify: Classify = option(Classify, "Overrides of kind and role.")
     cpu: CpuSettings = option(CpuSettings, "The CPU backend.")
     cuda: CudaSettings = option(CudaSettings, "The CUDA backend.")
     rocm: RocmSettings = option(RocmSettings, "The ROCm backend.")
     targets: Mapping[str, TargetSettings] = option(dict, "Targets that you name.", checks.name)
+    options: Mapping[str, Switch] = option(dict, "Options that users switch.", checks.option_name)
+    generate: Mapping[str, Generated] = option(dict, "Files that the build makes.", checks.file_in_tree)
     libraries: Mapping[str, LibrarySettings] = option(dict, "How libraries are linked.", checks.identifier)
     probes: tuple[Probe, ...] = option((), "Defines that depend on the toolkit at hand.")
     python: PythonSettings = option(PythonSettings, "Python extension modules.")
     report: ReportSettings = option(ReportSettings, "What `hipgen report` looks for.")
     matrix: MatrixSettings = option(MatrixSettings, "The jobs of `hipgen matrix`.")
+
+    def __post_init__(self) -> None:
+        for name, target in self.targets.items():
+            if target.when and target.when not in self.options:
+                message = f"names '{target.when}', which is no option"
+                raise SettingError(message, f"add [options.{target.when}]", ("targets", name, "when"))
 
     def backend(self, backend: Backend) -> CpuSettings | CudaSettings | RocmSettings:
         return self.cpu if backend == "cpu" else self.gpu(backend)
@@ -173,6 +199,15 @@ class Settings(Options):
     def backend_define(self, backend: Backend) -> str:
         suffix = "HIP" if backend == "rocm" else backend.upper()
         return self.backend(backend).define or f"{self.macro_prefix}_WITH_{suffix}"
+
+    def all_defines(self) -> list[str]:
+        """Every macro that some file may get."""
+        tables = self.all_options()
+        return [
+            *(define for table in tables for define in table.defines),
+            *(define for table in tables for entry in table.files for define in entry.defines),
+            *(define for switch in self.options.values() for define in switch.defines),
+        ]
 
     def all_options(self) -> list[Options]:
         """Every table that can give defines, flags or include folders."""

@@ -68,6 +68,11 @@ def test_makefile_dot_hip_compiled(root):
     ]
 
 
+def test_module_name_ignores_ifdef(root):
+    outputs = {target.backend: target.output for target in load(root).plan.targets}
+    assert outputs == {"cpu": "_op_cpu", "cuda": "_op_cuda", "rocm": "_op_cuda"}
+
+
 @pytest.mark.rocm
 def test_one_blocker_blocks_every_module(root, capsys):
     report = json.loads(command(capsys, "report", root, "--format", "json", status=1).out)

@@ -63,9 +63,13 @@ def run(arguments: Namespace) -> int:
 def _repeat_hints(root: Path) -> None:
     """A likely cause would otherwise be far above, before all the compilers' output."""
     from hipgen.migrate.hints import all_hints
+    from hipgen.migrate.own_build import about_own_build
     from hipgen.pipeline.project import load
 
-    emit(all_hints(load(root)))
+    project = load(root)
+    emit(all_hints(project))
+    for line in about_own_build(project):
+        print(line)
 
 
 def _refuse_unused(wanted: list[Architecture], backends: list[str]) -> None:

@@ -101,6 +101,8 @@ def _source(project: Project, file: File, backend: Backend) -> str:
 def _condition(project: Project, file: File, backend: Backend, condition: Condition) -> str:
     if condition.windows:
         return "only on Windows, whose headers it needs"
+    if condition.option:
+        return f"only while the option {condition.option} is on"
     if condition.library:
         return f"only where {project.catalog[condition.library].title} is found"
     reasons = (

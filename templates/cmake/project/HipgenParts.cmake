@@ -7,6 +7,10 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
+# A part gets these arguments of its library. The variable is cached, so that every project in a build has it.
+set(_hipgen_keywords_of_parts BACKEND FOR_TESTS ASSERTS STANDARD RELOCATABLE GENERATED INCLUDE_DIRS DEFINES
+  HOST_FLAGS DEVICE_FLAGS NVIDIA_FLAGS LIBRARIES IF_FOUND CACHE INTERNAL "")
+
 function(hipgen_add_part name)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "LIBRARY" "SOURCES;DEVICE_SOURCES;LIBRARIES")
   get_target_property(type ${part_LIBRARY} TYPE)
@@ -28,8 +32,7 @@ endfunction()
 
 # Each source is compiled once: the library's archive takes the objects of its parts.
 function(_hipgen_start_part name library)
-  foreach(keyword IN ITEMS
-      BACKEND FOR_TESTS STANDARD RELOCATABLE INCLUDE_DIRS DEFINES HOST_FLAGS DEVICE_FLAGS LIBRARIES IF_FOUND)
+  foreach(keyword IN LISTS _hipgen_keywords_of_parts)
     get_property(arg_${keyword} TARGET ${library} PROPERTY _HIPGEN_GIVEN_${keyword})
   endforeach()
   add_library(${name} STATIC)

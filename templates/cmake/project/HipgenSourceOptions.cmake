@@ -4,7 +4,7 @@
 #
 #   For a source that would find another header of the same name through its target's folders.
 #
-# hipgen_add_source_flags(name SOURCES file... FLAGS command-line)
+# hipgen_add_source_flags(name SOURCES file... FLAGS command-line [NVIDIA_FLAGS command-line])
 #
 #   The flags come after the target's. Other targets with the same source do not get them.
 
@@ -19,7 +19,10 @@ function(hipgen_search_first name)
 endfunction()
 
 function(hipgen_add_source_flags name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FLAGS" "SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FLAGS;NVIDIA_FLAGS" "SOURCES")
+  if(arg_NVIDIA_FLAGS AND HIPGEN_HIP_PLATFORM STREQUAL "nvidia")
+    set(arg_FLAGS "${arg_NVIDIA_FLAGS}")
+  endif()
   _hipgen_paths(${name} sources ${arg_SOURCES})
   string(REPLACE "\\\\" "\\" flags "${arg_FLAGS}")  # doubled for CMake's own parser, which this property skips
   _hipgen_escape_generator_expressions(flags)

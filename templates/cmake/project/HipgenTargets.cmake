@@ -1,14 +1,14 @@
 # Libraries and programs. Everything is set on the target, so nothing of a GPU reaches a CPU target.
 #
-# hipgen_add_library(name <common> [FOR_TESTS])
+# hipgen_add_library(name <common> [FOR_TESTS] [SHARED | STATIC] [AS_NEEDED])
 # hipgen_add_program(name <common> OUTPUT path [TEST] [ARGS command-line])
 #
 #   <common> is:
 #     BACKEND cpu|cuda|rocm
 #     SOURCES file...           for the host compiler; on ROCm all paths lead into the translated tree
 #     DEVICE_SOURCES file...    for nvcc or the HIP compiler
-#     INCLUDE_DIRS folder...  DEFINES define...  STANDARD year  RELOCATABLE
-#     HOST_FLAGS, DEVICE_FLAGS, LINK_FLAGS command-line
+#     INCLUDE_DIRS folder...  DEFINES define...  STANDARD year  RELOCATABLE  ASSERTS  GENERATED file...
+#     HOST_FLAGS, DEVICE_FLAGS, LINK_FLAGS command-line; NVIDIA_FLAGS replace DEVICE_FLAGS where nvcc compiles HIP
 #     DEPENDS target...         every library or part of one that it needs, users first
 #     LIBRARIES key...          from hipgen_find_library(); IF_FOUND for those that may be missing
 #
@@ -19,23 +19,22 @@ cmake_policy(VERSION 3.24)
 
 macro(_hipgen_parse_target)
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "RELOCATABLE;TEST;FOR_TESTS"
-    "BACKEND;STANDARD;OUTPUT;HOST_FLAGS;DEVICE_FLAGS;LINK_FLAGS;ARGS"
-    "SOURCES;DEVICE_SOURCES;INCLUDE_DIRS;DEFINES;DEPENDS;LIBRARIES;IF_FOUND")
+    "RELOCATABLE;TEST;FOR_TESTS;SHARED;STATIC;AS_NEEDED;ASSERTS"
+    "BACKEND;STANDARD;OUTPUT;HOST_FLAGS;DEVICE_FLAGS;NVIDIA_FLAGS;LINK_FLAGS;ARGS"
+    "SOURCES;DEVICE_SOURCES;GENERATED;INCLUDE_DIRS;DEFINES;DEPENDS;LIBRARIES;IF_FOUND")
 endmacro()
 
 function(hipgen_add_library name)
   _hipgen_parse_target()
-  if(arg_FOR_TESTS)
-    add_library(${name} STATIC)
-  else()
-    add_library(${name})
+  if(arg_FOR_TESTS OR arg_STATIC OR arg_SHARED)
+    set(BUILD_SHARED_LIBS ${arg_SHARED})
   endif()
-  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  add_library(${name})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON
+    HIPGEN_AS_NEEDED ${arg_AS_NEEDED})
   _hipgen_set_up_target(${name})
   _hipgen_keep_buildable(${name} "${arg_SOURCES}${arg_DEVICE_SOURCES}")
-  foreach(keyword IN ITEMS  # for its parts
-      BACKEND FOR_TESTS STANDARD RELOCATABLE INCLUDE_DIRS DEFINES HOST_FLAGS DEVICE_FLAGS LIBRARIES IF_FOUND)
+  foreach(keyword IN LISTS _hipgen_keywords_of_parts)
     set_property(TARGET ${name} PROPERTY _HIPGEN_GIVEN_${keyword} "${arg_${keyword}}")
   endforeach()
 endfunction()
@@ -96,13 +95,20 @@ function(_hipgen_set_up_target name)
   hipgen_add_sources(${name} SOURCES ${arg_SOURCES} DEVICE_SOURCES ${arg_DEVICE_SOURCES})
   _hipgen_paths(${name} folders ${arg_INCLUDE_DIRS})
   target_include_directories(${name} PRIVATE ${folders})
+  if(arg_GENERATED)
+    _hipgen_use_generated(${name} FILES ${arg_GENERATED} FOLDERS ${arg_INCLUDE_DIRS})
+  endif()
 
   _hipgen_get(DEFINES_${arg_BACKEND} found_defines)
+  string(REPLACE "{root}" "${HIPGEN_ROOT}" arg_DEFINES "${arg_DEFINES}")
   set_property(TARGET ${name} PROPERTY HIPGEN_DEFINES ${arg_DEFINES} ${found_defines})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINES} ${found_defines})
   _hipgen_add_flags(${name} C,CXX "${arg_HOST_FLAGS}")
+  if(arg_NVIDIA_FLAGS AND HIPGEN_HIP_PLATFORM STREQUAL "nvidia")
+    set(arg_DEVICE_FLAGS "${arg_NVIDIA_FLAGS}")
+  endif()
   _hipgen_add_flags(${name} CUDA,HIP "${arg_DEVICE_FLAGS}")
-  if(arg_TEST OR arg_FOR_TESTS)  # with the NDEBUG of a release build, assert() would check nothing
+  if(arg_TEST OR arg_FOR_TESTS OR arg_ASSERTS)  # with the NDEBUG of a release build, assert() would check nothing
     target_compile_options(${name} PRIVATE -UNDEBUG)
   endif()
   if(arg_LINK_FLAGS)
@@ -144,38 +150,12 @@ function(hipgen_add_sources name)
   elseif(backend STREQUAL "cuda")
     set_source_files_properties(${device} PROPERTIES LANGUAGE CUDA)
   endif()
-  _hipgen_skip_sources(${name} ${arg_SOURCES} ${arg_DEVICE_SOURCES})
+  if(COMMAND _hipgen_skip_sources)
+    _hipgen_skip_sources(${name} ${arg_SOURCES} ${arg_DEVICE_SOURCES})
+  endif()
   # The settings can give a .cu or .hip file to the host compiler.
   list(FILTER host INCLUDE REGEX "\\.(cu|hip)$")
   set_source_files_properties(${host} PROPERTIES LANGUAGE CXX)
-endfunction()
-
-# After a source of a library has failed, `hipgen build --keep-going` lists it here with its callers, builds
-# again and empties the list.
-function(_hipgen_read_skip_list)
-  if(HIPGEN_KEEP_GOING)
-    set(file "${CMAKE_BINARY_DIR}/CMakeFiles/hipgen-skip-${HIPGEN_PROJECT}.txt")
-    if(NOT EXISTS "${file}")
-      file(TOUCH "${file}")
-    endif()
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
-    file(STRINGS "${file}" paths ENCODING UTF-8)
-    _hipgen_append(SKIPPED ${paths})
-  endif()
-endfunction()
-
-# A library does without such a source, and a program that has one is not built.
-function(_hipgen_skip_sources name)
-  _hipgen_get(SKIPPED skipped)
-  get_target_property(type ${name} TYPE)
-  foreach(path IN LISTS skipped)
-    if(path IN_LIST ARGN AND type MATCHES "^(STATIC|SHARED)_LIBRARY$")
-      _hipgen_paths(${name} source "${path}")
-      set_property(SOURCE "${source}" PROPERTY HEADER_FILE_ONLY ON)
-    elseif(path IN_LIST ARGN)
-      set_property(TARGET ${name} PROPERTY EXCLUDE_FROM_ALL ON)
-    endif()
-  endforeach()
 endfunction()
 
 # Makes paths absolute: in the translated tree for a ROCm target, unless they lead out of the project.
@@ -185,9 +165,13 @@ function(_hipgen_paths target variable)
   if(backend STREQUAL "rocm")
     _hipgen_mirror_folder(tree)
   endif()
+  _hipgen_get(GENERATED generated)
   set(paths "")
   foreach(path IN LISTS ARGN)
-    if(path MATCHES "^\\.\\.(/|$)")
+    if(path IN_LIST generated AND NOT backend STREQUAL "rocm")
+      _hipgen_generated_folder(folder)
+      set(path "${folder}/${path}")
+    elseif(path MATCHES "^\\.\\.(/|$)")
       get_filename_component(path "${path}" ABSOLUTE BASE_DIR "${HIPGEN_ROOT}")
     else()
       get_filename_component(path "${path}" ABSOLUTE BASE_DIR "${tree}")
@@ -199,15 +183,22 @@ endfunction()
 
 # Keeps every object of these libraries: one that registers itself has nothing that refers to it.
 function(_hipgen_link_whole name scope)
+  set(as_needed "")
   foreach(library IN LISTS ARGN)
     get_target_property(type ${library} TYPE)
-    if(type STREQUAL "STATIC_LIBRARY")
+    get_target_property(is_as_needed ${library} HIPGEN_AS_NEEDED)
+    if(type STREQUAL "STATIC_LIBRARY" AND is_as_needed)
+      list(APPEND as_needed ${library})
+    elseif(type STREQUAL "STATIC_LIBRARY")
       target_link_libraries(${name} ${scope} "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:${library}>>")
     else()
       target_link_libraries(${name} ${scope} ${library})
       target_link_options(${name} ${scope} "$<$<PLATFORM_ID:Linux>:$<HOST_LINK:LINKER:--no-as-needed>>")
     endif()
   endforeach()
+  if(as_needed)
+    _hipgen_link_as_needed(${name} ${scope} ${as_needed})
+  endif()
 endfunction()
 
 function(_hipgen_add_flags name languages flags)
@@ -218,7 +209,8 @@ function(_hipgen_add_flags name languages flags)
 endfunction()
 
 function(_hipgen_escape_generator_expressions variable)
-  string(REPLACE ">" "$<ANGLE-R>" text "${${variable}}")
+  string(REPLACE "{root}" "${HIPGEN_ROOT}" text "${${variable}}")
+  string(REPLACE ">" "$<ANGLE-R>" text "${text}")
   string(REPLACE "," "$<COMMA>" text "${text}")
   set(${variable} "${text}" PARENT_SCOPE)
 endfunction()
