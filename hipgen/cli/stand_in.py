@@ -13,10 +13,10 @@ from hipgen.base.diagnostics import Diagnostic, emit
 from hipgen.base.errors import InputError
 from hipgen.catalog.names import layer_files
 from hipgen.compile import TranslationSettings, cache_folder
-from hipgen.compile.makefiles import FixedVariable, fixed_variables, make_flags
+from hipgen.compile.makefiles import FixedVariable, fixed_in_cmake, fixed_variables, make_flags
 from hipgen.compile.toolkit import Toolkit
 from hipgen.compile.toolkit.environment import variables
-from hipgen.compile.toolkit.layout import make_toolkit
+from hipgen.compile.toolkit.layout import CMAKE_TOOLCHAIN, make_toolkit
 from hipgen.doctor.rocm import find_hip_compiler
 from hipgen.pipeline.root import root_around
 
@@ -57,4 +57,14 @@ def set_up(architectures: Sequence[str], folder: str) -> StandIn:
         )
         for each in taken
     )
+    if (in_cmake := next(fixed_in_cmake(folder), None)) and not os.environ.get("CMAKE_TOOLCHAIN_FILE"):
+        name, path, line = in_cmake
+        found["CMAKE_TOOLCHAIN_FILE"] = f"{toolkit.folder}/{CMAKE_TOOLCHAIN}"
+        emit(
+            [
+                Diagnostic(
+                    path, line, "note", "fixed-toolkit", f"a toolchain file points {name} at the toolkit"
+                )
+            ]
+        )
     return StandIn(toolkit, found, [each for each in fixed if not each.is_safe_to_set])

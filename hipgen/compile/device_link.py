@@ -7,6 +7,7 @@ relocatable objects has the linked device code as a member of its own.
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from hipgen.compile.session import Session
 _RELOCATABLE = "__CLANG_OFFLOAD_BUNDLE__hip"
 _LINKED, _REGISTRATION = ".hip_fatbin", ".hipFatBinSegment"
 _MARKS = (_RELOCATABLE.encode(), _LINKED.encode())
+_SHARED_LIBRARY = re.compile(r"\.so[.0-9]*$")
 # Older Clangs give the linked device code of every library the same symbol.
 _FIRST_WITH_DISTINCT_SYMBOLS = 19
 
@@ -25,6 +27,7 @@ _FIRST_WITH_DISTINCT_SYMBOLS = 19
 class DeviceCode(NamedTuple):
     relocatable: list[bytes]  # objects whose device code is not linked yet
     linked: list[str]  # the inputs that hold the result of a device link
+    only_linked: list[str]  # of those, the ones that hold no relocatable code
     is_linked_already: bool
 
 
@@ -42,20 +45,21 @@ def input_files(call: HostCall) -> Iterator[str]:
 
 
 def find_device_code(files: Sequence[str]) -> DeviceCode:
-    relocatable, linked = [], []
+    relocatable, linked, only_linked = [], [], []
     is_linked_already = True
-    has_linked_object = False
     for path in dict.fromkeys(map(os.path.realpath, files)):
-        if not path.endswith((".a", ".o", ".obj", ".lo")) or not binaries.contains(path, *_MARKS):
+        if _SHARED_LIBRARY.search(path) or not binaries.contains(path, *_MARKS):
             continue
         objects = [(content, binaries.section_names(content)) for _, content in binaries.objects_in(path)]
         found = [content for content, names in objects if any(n.startswith(_RELOCATABLE) for n in names)]
         is_linked = any(_is_device_link(names) for _, names in objects)
         relocatable += found
         linked += [path] if is_linked else []
-        has_linked_object |= is_linked and not found
+        only_linked += [path] if is_linked and not found else []
         is_linked_already &= is_linked or not found
-    return DeviceCode(list(dict.fromkeys(relocatable)), linked, is_linked_already or has_linked_object)
+    return DeviceCode(
+        list(dict.fromkeys(relocatable)), linked, only_linked, is_linked_already or bool(only_linked)
+    )
 
 
 def _is_device_link(sections: Sequence[str]) -> bool:
@@ -68,7 +72,7 @@ def needs_device_link(code: DeviceCode, session: Session) -> bool:
         return True
     # The host linker would take one library's device code for all, and the others' kernels would be lost.
     is_old = session.toolkit.compiler.version < _FIRST_WITH_DISTINCT_SYMBOLS
-    return is_old and len(code.linked) > 1 and all(path.endswith(".a") for path in code.linked)
+    return is_old and len(code.linked) > 1
 
 
 def link_device_code(code: DeviceCode, output: str, session: Session) -> None:

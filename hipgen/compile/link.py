@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
@@ -28,11 +28,17 @@ def link(compiler: str, call: HostCall, session: Session, *, links_device_code: 
         if needs_device_link(code, session):
             link_device_code(code, path := session.temporary_path("device_link.o"), session)
             first.append(path)
+            kept = (
+                each
+                for each in call.arguments
+                if each.flag or os.path.realpath(each.value or "") not in code.only_linked
+            )
+            call = HostCall(list(kept))
     first += _openmp_runtime(files, toolkit)
     last = ["-isystem", toolkit.include] if any(each.language for each in call.arguments) else []
     if toolkit.compiler.root != "/usr" and any(file.startswith(toolkit.folder) for file in files):
         last += ["-Xlinker", f"-rpath={os.path.dirname(toolkit.compiler.runtime)}"]
-    status, messages = session.attempt([compiler, *first, *call.words, *last])
+    status, messages = session.attempt([compiler, *first, *_words(call, toolkit), *last])
     if status:
         messages += "".join(f"{each}\n" for each in _causes(messages, files, toolkit))
     session.conclude(status, messages)
@@ -47,6 +53,16 @@ def link(compiler: str, call: HostCall, session: Session, *, links_device_code: 
             remedy="remove what was built without 'hipgen exec', libraries too, and build it again",
             path=output,
         )
+
+
+def _words(call: HostCall, toolkit: Toolkit) -> Iterator[str]:
+    """ROCm's libraries are shared ones, even where the build asks for CUDA's static ones."""
+    has_static_part = any("-Bstatic" in word for word in call.words)
+    for argument in call.arguments:
+        if has_static_part and not argument.flag and (argument.value or "").startswith(toolkit.folder):
+            yield from ("-Wl,--push-state,-Bdynamic", *argument.words, "-Wl,--pop-state")
+        else:
+            yield from argument.words
 
 
 def _openmp_runtime(files: Sequence[str], toolkit: Toolkit) -> list[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from hipgen.catalog.names import NameTable, load_table
 from hipgen.catalog.names.builtin import builtin_table
+from hipgen.catalog.system_headers import is_system_header
 from hipgen.catalog.vocabulary import header_rule
 from hipgen.compile.records import (
     Finding,
@@ -98,7 +99,15 @@ class Porter:
             spelling = os.fsdecode(include.spelling)
             is_next = any(include.start in offsets for offsets in nexts)
             is_cudas = header_rule(self._table, spelling) is not None
-            yield Include(spelling, include.is_angled, is_next, is_cudas, may_bring_cuda_h(spelling))
+            is_systems = is_system_header(spelling)
+            yield Include(
+                spelling,
+                include.is_angled,
+                is_next,
+                is_cudas,
+                is_systems,
+                may_bring_cuda_h(spelling) and not is_systems,
+            )
         if len(directives) > sum(not include.is_probe for include in written):
             yield Include("")
 

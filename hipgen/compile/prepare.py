@@ -103,8 +103,9 @@ def _search_flags(command: CompileCommand, unit: Unit, copy: str) -> Iterator[st
         ("-isystem", command.system_folders),
     ):
         for folder in folders:
-            for each in dict.fromkeys([_in_copy(command, copy, folder), folder]):
-                yield from (flag, each)
+            if copy and os.path.isdir(copied := _in_copy(command, copy, folder)):
+                yield from (flag, copied)
+            yield from (flag, folder)
     for name in command.forced_includes:
         found = unit.find_forced(name)
         yield from ("-include", _in_copy(command, copy, found) if copy and found else name)

@@ -15,6 +15,7 @@ class Include(NamedTuple):
     is_angled: bool = False
     is_next: bool = False  # `#include_next`
     is_cudas: bool = False  # it names a header of the CUDA toolkit
+    is_systems: bool = False  # it names a header of C, C++ or the operating system
     may_bring_cuda_h: bool = False
 
 

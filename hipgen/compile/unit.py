@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from hipgen.base.graph import Graph
@@ -14,7 +15,6 @@ from hipgen.compile.store import Store
 
 _INSTALLED = ("/usr/local/include", "/usr/include")
 _ROCM = ("hip", "roc", "hsa/", "miopen/", "rccl", "thrust/")
-_OPERATING_SYSTEM = ("sys/", "bits/", "linux/", "asm", "gnu/", "net", "arpa/", "c++/")
 # ROCm's twins of these libraries do not compile as C++14.
 _NEED_CXX17 = ("thrust/", "cub/", "cuda/")
 # These two only spare the translator the defines that cannot concern it.
@@ -74,7 +74,7 @@ class Unit:
         self._files[self._main].included.extend(self._add(path) for path in forced if path)
 
     def find_forced(self, name: str) -> str | None:
-        return next(self._matches(name, ("", *self._quoted)), None)
+        return next(self._matches(Include(name), ("", *self._quoted)), None)
 
     def add_unseen(self, paths: Iterable[str]) -> bool:
         """Take in the files of the project that the preprocessor read, and say whether any was new."""
@@ -90,7 +90,7 @@ class Unit:
         near = [os.path.dirname(path) for path in self.computing]
         for listed in paths:
             # A compiler that reads a copy of the unit misses a neighbour, and lists its bare name.
-            for path in [listed] if self._is_file(listed) else self._matches(listed, near):
+            for path in [listed] if self._is_file(listed) else self._matches(Include(listed), near):
                 if self._key(path) not in self._real_paths and self._key(path).startswith(folders):
                     self._files[self._main].included.append(self._add(path))
         return len(self._real_paths) > before
@@ -162,11 +162,7 @@ class Unit:
                 if not include.spelling and not is_installed(path):
                     self.computing[path] = None
                 resolved = self._resolve(path, include)
-                if include.may_bring_cuda_h and not resolved:
-                    is_third_party = "/" in include.spelling and not include.spelling.startswith(
-                        _OPERATING_SYSTEM
-                    )
-                    self._sees_cuda_h |= include.is_cudas or is_third_party
+                self._sees_cuda_h |= include.may_bring_cuda_h and not resolved
                 for found in resolved:
                     if self._open(found):
                         waiting.append(found)
@@ -192,26 +188,25 @@ class Unit:
         return is_new
 
     def _resolve(self, includer: str, include: Include) -> list[str]:
-        spelling, is_angled, is_next, is_cudas, _ = include
-        if not spelling:
+        if not include.spelling:
             return []
-        folders = self._angled if is_angled else (os.path.dirname(includer), *self._quoted)
-        matches = self._matches(spelling, folders, is_cudas)
-        if is_next:
+        folders = self._angled if include.is_angled else (os.path.dirname(includer), *self._quoted)
+        matches = self._matches(include, folders)
+        if include.is_next:
             return [path for path in matches if self._key(path) != self._key(includer)]
-        return [path for path in [next(matches, "")] if path]
+        return list(islice(matches, 1))
 
-    def _matches(self, spelling: str, folders: Iterable[str], is_cudas: bool = False) -> Iterator[str]:
+    def _matches(self, include: Include, folders: Iterable[str]) -> Iterator[str]:
         for folder in folders:
-            path = os.path.join(folder, spelling)
-            if self._is_file(path) and not self._is_toolchains(folder, spelling, is_cudas):
+            path = os.path.join(folder, include.spelling)
+            if self._is_file(path) and not self._is_toolchains(include, folder):
                 yield path
 
-    def _is_toolchains(self, folder: str, spelling: str, is_cudas: bool) -> bool:
+    def _is_toolchains(self, include: Include, folder: str) -> bool:
         """The headers of ROCm and of the C library are never translated, whatever folder they share."""
+        is_vendors = include.is_cudas or include.spelling.startswith(_ROCM)
         if folder.rstrip("/") in _INSTALLED:
-            return is_cudas or "/" not in spelling or spelling.startswith((*_ROCM, *_OPERATING_SYSTEM))
-        is_vendors = is_cudas or spelling.startswith(_ROCM)
+            return is_vendors or include.is_systems or "/" not in include.spelling
         return is_vendors and self._is_file(os.path.join(folder, "hip/hip_version.h"))
 
     def _is_file(self, path: str) -> bool:

@@ -156,6 +156,26 @@ def test_an_unset_value_survives_a_shuffle(shell, tmp_path):
     assert "noundef %" not in shell(f"{compile_line} -emit-llvm -o -").stdout
 
 
+def test_the_static_runtime_links_where_the_build_asks_for_static_libraries(shell):
+    shell("gcc a.c -Wl,-Bstatic -lcudart_static -Wl,-Bdynamic", {"a.c": CALLS_CUDA})
+
+
+def test_paths_that_cmake_files_and_the_command_fix_lead_to_the_toolkit(tmp_path, cache):
+    lists = """cmake_minimum_required(VERSION 3.24)
+project(fixed CXX)
+set(CMAKE_CUDA_COMPILER /usr/local/cuda-9.0/bin/nvcc)
+enable_language(CUDA)
+set(CUDA_TOOLKIT_ROOT_DIR "/usr/local/cuda" CACHE PATH "")
+find_package(CUDA REQUIRED)
+file(WRITE build/found "${CMAKE_CUDA_COMPILER};${CUDA_NVCC_EXECUTABLE};${CUDA_INCLUDE_DIRS};${MINE}")
+"""
+    build = make_tree(tmp_path, {"CMakeLists.txt": lists, "build/found": ""}) / "build"
+    said = hipgen("exec", "--", "cmake", "..", "-DMINE=/usr/local/cuda", cwd=build, env=cache).stderr
+    assert "../CMakeLists.txt:3: note:" in said
+    found = (build / "found").read_text().split(";")
+    assert [path.startswith(cache["HIPGEN_CACHE_DIR"]) for path in found] == [True] * 4
+
+
 def test_a_build_folder_for_another_gpu_is_an_error(shell):
     said = shell("HIPGEN_EXEC_ARCHITECTURES=gfx1030 nvcc -c a.cu", {"a.cu": ""}, 1).stderr
     assert "configured for gfx90a" in said

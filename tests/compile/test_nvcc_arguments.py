@@ -70,7 +70,7 @@ def test_the_mode(line, mode):
 
 def test_options_that_begin_like_a_library_are_options():
     call = parse(["a.o", "-lineinfo", "-lib", "-lm,z", "-Xlinker", "-rpath,/x", "b.a"])
-    assert call.link_inputs == ["a.o", "-lm", "-lz", "-Xlinker", "-rpath", "-Xlinker", "/x", "b.a"]
+    assert call.link_inputs == ["a.o", "b.a", "-lm", "-lz", "-Xlinker", "-rpath", "-Xlinker", "/x"]
 
 
 def test_x_names_the_language_of_sources_only():

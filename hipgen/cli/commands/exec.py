@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hipgen.base.diagnostics import Diagnostic, emit
 from hipgen.base.errors import InputError
 from hipgen.cli.stand_in import StandIn, set_up
+from hipgen.compile.makefiles import with_toolkit
 from hipgen.compile.nvidia_files import nvidia_code_in
 from hipgen.compile.session import shell_status
 
@@ -22,23 +23,36 @@ def run(arguments: Namespace) -> int:
     command: list[str] = arguments.build_command
     if not command:
         raise InputError("there is no command to run", code="usage", remedy="write: hipgen exec -- make")
-    folder = _working_folder(command)
+    folder = _source_folder(command)
     stand_in = set_up(arguments.arch, folder)
+    command = [_with_toolkit(word, stand_in.toolkit.folder) for word in command]
     started = time.time()
     status = _run(command, {**os.environ, **stand_in.variables})
     if status:
         emit(_hints(stand_in))
         return status
-    leaks = list(_leaks(folder, started, stand_in))
+    leaks = list(_leaks(started, stand_in))
     emit(leaks[:_MOST_LEAKS])
     return int(bool(leaks))
 
 
-def _working_folder(command: Sequence[str]) -> str:
-    """Make's `-C FOLDER` moves the build."""
-    is_moved = os.path.basename(command[0]).endswith("make") and "-C" in command[:-1]
-    folder = command[list(command).index("-C") + 1] if is_moved else os.curdir
+def _source_folder(command: Sequence[str]) -> str:
+    """Where the build's own files are: `make -C src`, `cmake ..` and `cmake -S src` each say so."""
+    program, *words = command
+    if os.path.basename(program) == "cmake":
+        named = [word.removeprefix("-S") for word in words]
+        return next((word for word in named if word and os.path.isfile(f"{word}/CMakeLists.txt")), os.curdir)
+    folder = words[words.index("-C") + 1] if program.endswith("make") and "-C" in words[:-1] else os.curdir
     return folder if os.path.isdir(folder) else os.curdir
+
+
+def _with_toolkit(word: str, toolkit: str) -> str:
+    """A project's manual may say `--with-cuda=/usr/local/cuda`."""
+    name, equals, value = word.partition("=")
+    changed = word if " " in name else name + equals + with_toolkit(value, toolkit)
+    if changed != word:
+        emit([Diagnostic("", 0, "note", "fixed-toolkit", f"the command gets {changed} instead")])
+    return changed
 
 
 def _run(command: Sequence[str], environment: Mapping[str, str]) -> int:
@@ -61,9 +75,9 @@ def _hints(stand_in: StandIn) -> Iterator[Diagnostic]:
         yield Diagnostic(each.path, each.line, "note", "fixed-toolkit", message, remedy)
 
 
-def _leaks(top: str, started: float, stand_in: StandIn) -> Iterator[Diagnostic]:
+def _leaks(started: float, stand_in: StandIn) -> Iterator[Diagnostic]:
     """A compiler that the build names by its absolute path passes the wrappers by."""
-    for folder, folders, names in os.walk(top):
+    for folder, folders, names in os.walk(os.curdir):
         folders[:] = sorted(name for name in folders if not name.startswith(".") or name == ".libs")
         for path in (os.path.normpath(os.path.join(folder, name)) for name in sorted(names)):
             is_binary = (

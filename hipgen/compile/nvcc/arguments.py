@@ -35,7 +35,7 @@ class NvccCall(NamedTuple):
     files: list[str]
     values: Mapping[str, list[str]]  # by each option's long name
     host_flags: list[str]  # of -Xcompiler, and the unknown options that are forwarded
-    link_inputs: list[str]  # the files, `-lNAME` and `-Xlinker FLAG` in their order, as GCC takes them
+    link_inputs: list[str]  # the files, and then `-lNAME` and `-Xlinker FLAG`, as nvcc gives them to GCC
 
     def has(self, *names: str) -> bool:
         return any(name in self.values for name in names)
@@ -75,7 +75,6 @@ def parse(words: Sequence[str]) -> NvccCall:
             (link_inputs if value.startswith("-Wl,") else host_flags).append(value)
         elif option is None:
             files.append(value.strip('"'))
-            link_inputs.append(files[-1])
         else:
             values.setdefault(option.long, []).append(value)
             # nvcc hands these values to a shell.
@@ -89,7 +88,9 @@ def parse(words: Sequence[str]) -> NvccCall:
         remedy = "put -Xcompiler before it if it is meant for the host compiler"
         raise InputError(f"nvcc has no option '{unknown[0]}'", code="bad-option", remedy=remedy)
     modes = {row.detail for name in values if (row := options()[f"--{name}"]).effect == "mode"}
-    return NvccCall(min(modes, key=_MODES.index, default="link"), files, values, host_flags, link_inputs)
+    return NvccCall(
+        min(modes, key=_MODES.index, default="link"), files, values, host_flags, files + link_inputs
+    )
 
 
 def _read(words: Sequence[str], depth: int) -> Iterator[tuple[Option | None, str]]:

@@ -75,5 +75,12 @@ def probe_flags(call: NvccCall) -> list[str]:
     parts = zip(("MAJOR", "MINOR", "BUILD"), CUDA_RELEASE, strict=True)
     return [
         *("-D__NVCC__", "-D__CUDACC__", *(f"-D__CUDACC_VER_{name}__={number}" for name, number in parts)),
-        *(f"-std={call.last('std', 'gnu++17')}", "-fPIC", "-I", str(TEMPLATES / "probe"), "-x", "c++"),
+        *(
+            f"-std={call.last('std', 'gnu++17')}",
+            "-fPIC",
+            "-I",
+            str(TEMPLATES / "toolkit/probe"),
+            "-x",
+            "c++",
+        ),
     ]

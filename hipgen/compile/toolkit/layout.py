@@ -13,7 +13,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from hipgen.base.resources import PACKAGE
+from hipgen.base.resources import PACKAGE, TEMPLATES
 from hipgen.base.write import locked
 from hipgen.catalog.compat_headers import INCLUDE_FOLDER
 from hipgen.compile.command import HipCompiler
@@ -24,6 +24,7 @@ from hipgen.compile.toolkit.headers import forwarding_headers
 from hipgen.compile.toolkit.libraries import find_twins, linker_scripts
 from hipgen.compile.tools import OTHER_TOOLS
 
+CMAKE_TOOLCHAIN = "toolchain.cmake"
 COMPILER_VARIABLES = ("CC", "CXX", "CUDAHOSTCXX")
 _HOST_COMPILER = re.compile(
     r"(?:\w+-(?:\w+-)?linux-gnu-)?(?:cc|c\+\+|gcc|g\+\+|clang|clang\+\+)(?:-[0-9.]+)?"
@@ -69,6 +70,7 @@ def write_toolkit(toolkit: Toolkit, module: str = "hipgen.compile.tools") -> Non
         **dict(linker_scripts(toolkit)),
         **dict(forwarding_headers(toolkit, name_table(toolkit.settings))),
         "version.json": json.dumps({"cuda": {"version": ".".join(map(str, CUDA_RELEASE))}}).encode(),
+        CMAKE_TOOLCHAIN: (TEMPLATES / "toolkit" / CMAKE_TOOLCHAIN).read_bytes(),
         "version.txt": b"CUDA Version %d.%d.%d\n" % CUDA_RELEASE,
     }
     top = Path(toolkit.folder)
@@ -76,9 +78,7 @@ def write_toolkit(toolkit: Toolkit, module: str = "hipgen.compile.tools") -> Non
         for name, content in files.items():
             if not (top / name).is_file() or (top / name).read_bytes() != content:
                 publish(str(top / name), content, 0o777 if name.startswith("bin/") else 0o666)
-        # rocThrust has Thrust's own paths, and builds read its version there.
-        thrust = f"{toolkit.compiler.root}/include/thrust"
-        for name, target in (_LINKS | ({"include/thrust": thrust} if os.path.isdir(thrust) else {})).items():
+        for name, target in (_LINKS | _rocm_headers(toolkit.compiler.root)).items():
             with suppress(FileExistsError):
                 (top / name).symlink_to(target)
         # A library or a header that is left over would promise what ROCm no longer has.
@@ -86,6 +86,17 @@ def write_toolkit(toolkit: Toolkit, module: str = "hipgen.compile.tools") -> Non
             for path in (Path(folder, name) for name in names):
                 if path.relative_to(top).as_posix() not in files:
                     path.unlink()
+
+
+def _rocm_headers(root: str) -> dict[str, str]:
+    """With these links a compiler needs no other include folder, and a build finds Thrust."""
+    starts = ("thrust",) if root == "/usr" else ("thrust", "hip", "roc", "rccl", "hsa")
+    folders = Path(root).glob("include/*/")
+    return {
+        f"include/{each.name}": str(each)
+        for each in folders
+        if each.name.startswith(starts) and each.is_dir()
+    }
 
 
 def find_host_compilers(environment: Mapping[str, str]) -> dict[str, str]:
