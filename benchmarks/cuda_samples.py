@@ -33,6 +33,8 @@ NEEDS_MORE = re.compile(
 LEFT_OUT = ("matrixMulDynlinkJIT", "interval", "7_libNVVM")
 # Such a sample may link, but would hand the runtime CUDA source, PTX or an NVIDIA binary.
 LOADS_NVIDIA_CODE = re.compile(rb"nvrtc\.h|nvrtc_helper\.h|\bcuModuleLoad|\bcuLinkAdd")
+# The findings about calls that build and then fail, which may be mere warnings.
+ALWAYS_FAILS = ("call-fails", "assert-status")
 CONFIG = 'name = "samples"\n'
 ARCHITECTURE = "gfx90a"
 # The figure of docs/verification.md. Both ways must reach it.
@@ -44,7 +46,7 @@ class Outcome(NamedTuple):
     links: bool
     loads_nvidia_code: bool
     errors: list[str]  # the codes of the report's error findings
-    fails_when_run: bool  # one of them is about a call that builds, and always fails on AMD
+    fails_when_run: bool  # a finding is about a call that builds, and always fails on AMD
 
     @property
     def ported(self) -> bool:
@@ -126,7 +128,9 @@ def outcomes(tree: Path, selection: list[str], linked: set[str], *, compiles: bo
     for sample in selection:
         errors = {finding["code"] for finding in blockers if concerns(finding, sample)}
         loads_nvidia_code = mentions(tree / sample, LOADS_NVIDIA_CODE)
-        fails_when_run = any(load_codes()[code].at_run_time for code in errors)
+        fails_when_run = any(load_codes()[code].at_run_time for code in errors) or any(
+            finding["code"] in ALWAYS_FAILS and concerns(finding, sample) for finding in findings
+        )
         results.append(Outcome(sample, sample in linked, loads_nvidia_code, sorted(errors), fails_when_run))
     return results
 
@@ -147,7 +151,7 @@ def summarize(results: list[Outcome], *, compiles: bool) -> bool:
     """Print the samples that need a look, and the totals. True if the project's goals are met."""
     ported = [result for result in results if result.ported]
     rest = [result for result in results if not result.ported]
-    foreseen = [result for result in rest if result.errors]
+    foreseen = [result for result in rest if result.errors or result.fails_when_run]
     false_alarms = [result for result in ported if result.errors]
     for result in [*rest, *false_alarms]:
         state = "ported" if result.ported else "would not run" if result.links else "does not build"

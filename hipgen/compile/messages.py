@@ -17,6 +17,9 @@ _HEADLINE = re.compile(r"(.+?):(\d+):(?:\d+:)? (fatal error|error|warning|note):
 _CONTEXT = re.compile(r"In file included from |\s+from \S+:\d+[,:]$|\S.*: In ")
 _SUMMARY = re.compile(r"\d+ (?:warning|error)s? .*generated|compilation terminated")
 _UNKNOWN_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '([^']+)'")
+_UNKNOWN_KERNEL = re.compile(
+    r"^(.+?):(\d+):\d+: error: use of undeclared identifier '(\w+)'.*\n.*\b\3\b.*<<<", re.M
+)
 # GCC's flags that Clang lacks, and that change what a program computes.
 _CHANGES_RESULTS = re.compile(r"-f(?:single-precision-constant|cx-|excess-precision|short-double)")
 
@@ -35,12 +38,17 @@ def unknown_flags(messages: str, arguments: Sequence[str]) -> list[str]:
     ]
 
 
-def about_dropped_flags(flags: Sequence[str], source: str) -> list[Diagnostic]:
+def about_dropped_flags(flags: Sequence[str], source: str) -> Diagnostic:
     for flag in filter(_CHANGES_RESULTS.match, flags):
         message = f"{flag} changes results, and Clang, which compiles this file's host code, does not have it"
         raise InputError(message, code="unsupported-option", remedy="build without it", path=source)
     message = f"Clang compiles this file's host code, and does so without {' '.join(flags)}, which it lacks"
-    return [Diagnostic(source, 0, "warning", "dropped-option", message)]
+    return Diagnostic(source, 0, "warning", "dropped-option", message)
+
+
+def launch_of_unknown_kernel(messages: str) -> tuple[str, int] | None:
+    found = _UNKNOWN_KERNEL.search(_COLOR.sub("", messages))
+    return (found[1], int(found[2])) if found else None
 
 
 def with_causes(said: str, prepared: Prepared) -> str:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from hipgen.base.diagnostics import Diagnostic
 from hipgen.compile import depfile, messages
 from hipgen.compile.command import CompileCommand
 from hipgen.compile.depfile import DependencyRequest
@@ -23,6 +24,9 @@ MODES = {
     "check": (["-fsyntax-only"], ""),
     "dependencies": ([], ""),
 }
+
+# Other arguments for a compile that failed, and what to tell the user of them.
+SecondTry = tuple[list[str], Diagnostic] | None
 
 
 class Step(NamedTuple):
@@ -57,11 +61,16 @@ def run_step(step: Step, prepared: Prepared, session: Session) -> None:
         flags.append("-fdiagnostics-color=always")
     arguments = prepared.arguments
     status, said = session.attempt([*arguments, *flags])
-    notes = []
-    if status and step.command.language == "cuda" and (unknown := messages.unknown_flags(said, arguments)):
-        notes = messages.about_dropped_flags(unknown, step.command.source)
-        arguments = _without(arguments, unknown)
-        status, said = session.attempt([*arguments, *flags])
+    notes: list[Diagnostic] = []
+    for second_try in (
+        (_without_unknown_flags, _with_late_templates) if step.command.language == "cuda" else ()
+    ):
+        if status and (other := second_try(said, arguments, step.command.source)):
+            other_status, other_said = session.attempt([*other[0], *flags])
+            # If the looser reading of templates fails too, the first errors are the ones to mend.
+            if not other_status or second_try is _without_unknown_flags:
+                status, said, arguments = other_status, other_said, other[0]
+                notes.append(other[1])
     said = messages.with_causes(said, prepared)
     if not status and step.mode in ("compile", "assemble", "check") and not session.is_dry_run:
         found = despite_compiling(prepared._replace(arguments=arguments))
@@ -74,14 +83,26 @@ def run_step(step: Step, prepared: Prepared, session: Session) -> None:
         _write_rules(request, listing, prepared, session)
 
 
-def _without(arguments: Sequence[str], unwanted: Sequence[str]) -> list[str]:
+def _without_unknown_flags(said: str, arguments: list[str], source: str) -> SecondTry:
+    if not (unknown := messages.unknown_flags(said, arguments)):
+        return None
     kept: list[str] = []
     for word in arguments:
-        if word not in unwanted:
+        if word not in unknown:
             kept.append(word)
         elif kept[-1] == "-Xarch_host":
             kept.pop()
-    return kept
+    return kept, messages.about_dropped_flags(unknown, source)
+
+
+def _with_late_templates(said: str, arguments: list[str], _: str) -> SecondTry:
+    """nvcc looks for a launch's kernel only when the template around the launch is used."""
+    if not (launch := messages.launch_of_unknown_kernel(said)):
+        return None
+    message = "this kernel is not declared, so templates were compiled only where they are used, as nvcc does"
+    remedy = "remove the launch, or correct the name"
+    warning = Diagnostic(*launch, "warning", "late-templates", message, remedy)
+    return [*arguments, "-fdelayed-template-parsing"], warning
 
 
 def _write_rules(request: DependencyRequest, listing: str, prepared: Prepared, session: Session) -> None:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from hipgen.base.output_folder import line_directive
 from hipgen.catalog.compat_headers import INCLUDE_FOLDER
 from hipgen.compile.command import CompileCommand, HipCompiler
 from hipgen.compile.store import Store, publish
@@ -58,6 +57,8 @@ def copy(command: CompileCommand, files: Sequence[TranslatedFile], store: Store)
 
     Each begins with a `#line` that names the original.
     """
+    from hipgen.base.output_folder import line_directive
+
     entries: dict[str, str] = {}
     for file in files:
         framed = line_directive(file.spellings[0]) + b"\n" + file.text.removeprefix(b"\xef\xbb\xbf")

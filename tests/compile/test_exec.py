@@ -176,6 +176,11 @@ file(WRITE build/found "${CMAKE_CUDA_COMPILER};${CUDA_NVCC_EXECUTABLE};${CUDA_IN
     assert [path.startswith(cache["HIPGEN_CACHE_DIR"]) for path in found] == [True] * 4
 
 
+def test_an_unused_template_may_launch_an_undeclared_kernel(shell):
+    source = "template <class T> struct A { T* p; void f() { missing<<<1, 1>>>(p); } };\nA<int> a;\n"
+    assert re.match(r"a.cu:1: warning: .*\[late-templates\]", shell("nvcc -c a.cu", {"a.cu": source}).stderr)
+
+
 def test_a_build_folder_for_another_gpu_is_an_error(shell):
     said = shell("HIPGEN_EXEC_ARCHITECTURES=gfx1030 nvcc -c a.cu", {"a.cu": ""}, 1).stderr
     assert "configured for gfx90a" in said
