@@ -4,10 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from support import CUDA_WHEELS, IN_ROCM_7_ROOT, IN_ROCM_ROOT, make_tree, run
+from support import CUDA_WHEELS, IN_ROCM_7_ROOT, IN_ROCM_ROOT, ROCM_7_ROOT, make_tree, run
 
 from hipgen.base.resources import TEMPLATES
+from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.rules import load_rules
+from hipgen.port.checks.differences import differences
 from hipgen.port.preludes import prelude
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -121,6 +123,23 @@ def test_half_ported_code_may_mix_both_vendors_handles(compile_translated):
           hipfftPlan1d(&plan, 8, HIPFFT_C2C, 1), hipfftExecC2C(plan, nullptr, nullptr, 1), cufftDestroy(plan);
         }"""
     compile_translated(source, "-fsyntax-only", language="c++")
+
+
+@pytest.mark.rocm_7_root
+def test_each_library_function_that_only_returns_an_error_has_a_finding(tmp_path):
+    """Such a function is a few bytes long: it loads a status that is not 0, and returns."""
+    stubs = set()
+    for name in ("hipblas", "hipfft", "hiprand", "hipsolver", "hipsparse"):
+        (library,) = ROCM_7_ROOT.glob(f"usr/lib/*/lib{name}.so")
+        code = library.read_bytes()
+        for start, size, symbol in re.findall(
+            r"(\w+) (\w+) T (\w+)", run("nm", "-DS", library, cwd=tmp_path).stdout
+        ):
+            body = code[int(start, 16) :][: int(size, 16)] if int(size, 16) < 16 else b""
+            stubs |= {symbol} if re.search(rb"\xb8[^\0]\0\0\0\xc3$", body) else set()
+    names = {name.encode() for name, row in builtin_table().names.items() if row.hip in stubs}
+    assert b"cusolverRfBatchSolve" in names
+    assert names - differences().keys() == set()
 
 
 def test_lanes_that_return_early_leave_one_barrier_for_the_rest(compile_translated):

@@ -14,6 +14,13 @@ static __inline__ hipblasStatus_t hipgen_blas_get_version(hipblasHandle_t handle
   return HIPBLAS_STATUS_SUCCESS;
 }
 
+/* cuBLAS uses no atomics unless it is asked to, so its results repeat. Before ROCm 7, rocBLAS uses them. */
+static __inline__ hipblasStatus_t hipgen_blas_create(hipblasHandle_t* handle) {
+  const hipblasStatus_t status = hipblasCreate(handle);
+  return status == HIPBLAS_STATUS_SUCCESS ? hipblasSetAtomicsMode(*handle, HIPBLAS_ATOMICS_NOT_ALLOWED)
+                                          : status;
+}
+
 /* A math mode only permits faster or stricter arithmetic, and hipBLAS refuses most. Its default is as exact
    as any of them, so that stays. */
 static __inline__ hipblasStatus_t hipgen_blas_ignore_hint(hipblasHandle_t handle, int hint) {

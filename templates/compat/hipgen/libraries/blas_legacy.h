@@ -6,6 +6,8 @@
 #include <hip/hip_runtime.h>
 #include <hipblas/hipblas.h>
 
+#include "blas.h"
+
 #ifdef __cplusplus
 #include <map>
 
@@ -27,7 +29,7 @@ inline context& current() {
 }
 
 inline hipblasStatus_t start() {
-  return current().handle ? HIPBLAS_STATUS_SUCCESS : hipblasCreate(&current().handle);
+  return current().handle ? HIPBLAS_STATUS_SUCCESS : hipgen_blas_create(&current().handle);
 }
 
 // Without a device it stays null, and hipBLAS answers that it is not initialised.

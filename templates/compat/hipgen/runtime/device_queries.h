@@ -17,6 +17,11 @@
 
 #else
 
+/* Attributes that HIP does not name. One stands for a feature that AMD's GPUs lack, and the others for a
+   member of the properties, by its offset. */
+#define HIPGEN_ABSENT_FEATURE ((hipDeviceAttribute_t)0x7000)
+#define HIPGEN_PROPERTY(member) ((hipDeviceAttribute_t)(0x7001 + __builtin_offsetof(hipDeviceProp_t, member)))
+
 static __inline__ int hipgen_warp_size_for_wave(int wave_size) {
 #ifdef HIPGEN_NATIVE_WARPS
   return wave_size;
@@ -36,6 +41,8 @@ static __inline__ hipError_t hipgen_get_device_properties(hipDeviceProp_t* prope
   properties->sharedMemPerBlockOptin = properties->sharedMemPerBlock;
   /* HIP's member says whether the host can read device memory. Addresses are always unified. */
   properties->unifiedAddressing = 1;
+  properties->maxTexture2DGather[0] = properties->maxTexture2D[0];
+  properties->maxTexture2DGather[1] = properties->maxTexture2D[1];
   properties->maxTextureCubemap = properties->maxSurfaceCubemap = properties->maxTexture2DLayered[0];
   if (!properties->maxTexture2DLinear[0]) {
     properties->maxTexture2DLinear[0] = properties->maxTexture2D[0];
@@ -68,7 +75,11 @@ static __inline__ hipError_t hipgen_device_get_attribute(int* value, hipDeviceAt
     status = hipDeviceGetAttribute(value, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
   } else if (attribute == hipDeviceAttributeUnifiedAddressing) {
     *value = 1;
-  } else if (attribute == hipDeviceAttributeTccDriver ||
+  } else if (attribute > HIPGEN_ABSENT_FEATURE) {
+    hipDeviceProp_t properties;
+    status = hipgen_get_device_properties(&properties, device);
+    __builtin_memcpy(value, (const char*)&properties + (attribute - HIPGEN_PROPERTY(name)), sizeof *value);
+  } else if (attribute == HIPGEN_ABSENT_FEATURE || attribute == hipDeviceAttributeTccDriver ||
              attribute == hipDeviceAttributeSingleToDoublePrecisionPerfRatio) {
     /* HIP refuses these and the next ones, or gives 0 for them. */
     *value = 0;

@@ -35,6 +35,10 @@ static void check_device() {
   CHECK(value == device.maxBlocksPerMultiProcessor);
   SUCCEEDS(cudaDeviceGetAttribute(&value, cudaDevAttrTccDriver, 0));
   CHECK(value == 0);
+  SUCCEEDS(cudaDeviceGetAttribute(&value, cudaDevAttrMaxTexture2DLinearPitch, 0));
+  CHECK(value == device.maxTexture2DLinear[2]);
+  SUCCEEDS(cudaDeviceGetAttribute(&value, cudaDevAttrClusterLaunch, 0));
+  CHECK(value == (device.major >= 9));
   cudaFuncAttributes kernel;
   SUCCEEDS(cudaFuncGetAttributes(&kernel, store));
   CHECK(kernel.binaryVersion == 10 * device.major + device.minor);
