@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from hipgen.scan import naming
@@ -120,6 +120,7 @@ def _has_optional_definitions(tree: Tree, path: str) -> bool:
     return any(flags & VARIABLE or not flags & (CERTAIN | ON_DEVICE) for flags in every)
 
 
+@lru_cache(maxsize=4096)
 def _types(parameters: bytes) -> str:
     """The types in `const float* x, int n = 1) const`, without the parameters' names and defaults."""
     tokens = _TOKEN.findall(parameters)

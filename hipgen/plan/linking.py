@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -75,7 +75,16 @@ class Linker:
             if definitions.of[path][symbol]
         )
         self._self_acting = self.mask(filter(definitions.acts_by_itself, sources))
-        self._harmless = cache(self._find_harmless)
+        # Only these nodes decide whether two definitions meet.
+        implementers = self.mask(
+            path for files in self._class_users.values() for paths in files.values() for path in paths
+        )
+        self._risks = self._with_rivals | self._class_bits | self._contested_bits | implementers
+        self._wanted = {*self._contested.values(), *definitions.rivals}
+        self._additions: dict[object, tuple[int, list[Clash]]] = {}
+        self._alike, self._nearest_first = cache(self._find_alike), cache(self._sort_by_nearness)
+        self._rivals_of, self._rivals_of_class = cache(self._find_rivals), cache(self._find_rivals_of_class)
+        self._opposed = self._find_opposed()
         self._closures: dict[int, int] = {}
 
     def mask(self, paths: Iterable[str]) -> int:
@@ -94,31 +103,73 @@ class Linker:
         needed = self._settle(start, 0, own, offered, clashes)
         optional = self._self_acting & offered & ~needed
         known = self._conflicts(own, needed, offered)
-        more: list[Clash] = []
-        with_all = self._settle(needed | self._closure(optional), needed, own, offered, more)
-        if self._conflicts(own, with_all, offered).keys() <= known.keys():
-            return Choice(with_all & offered, [*clashes, *more, *known.values()])
-        harmless = self._harmless(self._self_acting) & optional
-        needed |= self._closure(harmless)
-        for path in sorted(
-            self.paths(optional & ~harmless), key=lambda path: (-_nearness(path, own[0]), path)
-        ):
-            more = []
-            trial = self._settle(needed | self._reach[_LINKED + path], needed, own, offered, more)
-            may_clash = trial & ~needed & (self._with_rivals | self._class_bits)
-            found = self._conflicts(own, trial, offered) if may_clash else known
+        # Programs of one folder mostly come to the same answer about these.
+        rivalling = tuple(
+            path for path in own if not self._definitions.of[path].keys().isdisjoint(self._wanted)
+        )
+        question = needed & self._risks, offered, folder_of(own[0]), rivalling
+        if question not in self._additions:
+            self._additions[question] = self._add_self_acting(own, needed & self._risks, offered, known)
+        added, more = self._additions[question]
+        dropped = [each for each in more if each.outcome != "dropped" or self.mask([each.source]) & optional]
+        return Choice((needed | added) & offered, [*clashes, *dropped, *known.values()])
+
+    def _add_self_acting(
+        self, own: Sequence[str], needed: int, offered: int, known: Mapping[str, Clash]
+    ) -> tuple[int, list[Clash]]:
+        """Adds the sources that act by themselves, the nearest first, unless one brings a clash."""
+        clashes: list[Clash] = []
+        with_all = self._settle(
+            needed | self._closure(self._self_acting & offered), needed, own, offered, clashes
+        )
+        if self._conflicts(own, with_all & self._risks, offered).keys() <= known.keys():
+            return with_all, clashes
+        clashes = []
+        for sources in self._nearest_first(offered, folder_of(own[0])):
+            more: list[Clash] = []
+            trial = self._settle(needed | self._closure(sources), needed, own, offered, more)
+            fresh = trial & ~needed & self._risks
+            found = (
+                self._conflicts(own, trial, offered)
+                if fresh and self._may_clash(fresh, trial, own)
+                else known
+            )
             if new := sorted(found.keys() - known.keys()):
-                clash = found[path if path in new else new[0]]
-                rival = clash.source if clash.rival == path else clash.rival
-                clashes.append(Clash(path, rival, clash.name, "dropped"))
+                for path in self.paths(sources):
+                    clash = found[path if path in new else new[0]]
+                    clashes.append(
+                        Clash(
+                            path, clash.source if clash.rival == path else clash.rival, clash.name, "dropped"
+                        )
+                    )
             else:
                 needed, clashes = trial, clashes + more
-        return Choice(needed & offered, [*clashes, *known.values()])
+        return needed, clashes
 
-    def _find_harmless(self, sources: int) -> int:
-        """Those that lead to nothing that is defined twice."""
-        risks = self._with_rivals | self._class_bits | self._contested_bits
-        return self.mask(path for path in self.paths(sources) if not self._reach[_LINKED + path] & risks)
+    def _may_clash(self, fresh: int, needed: int, own: Sequence[str]) -> bool:
+        """Whether one of the `fresh` nodes has a rival among the `needed` ones, or in the program itself."""
+        if any(self._rivals_of(path)[0] & fresh for path in own):
+            return True
+        return any(self._opposed.get(node, 0) & needed for node in self._members(fresh))
+
+    def _sort_by_nearness(self, offered: int, folder: str) -> list[int]:
+        """The offered sources that act by themselves, in sets that lead to the same possible clashes."""
+
+        def distance(paths: Mapping[str, str]) -> tuple[int, str]:
+            near = next(around for around in ancestors(folder) if around in paths)
+            return -len(near), paths[near]
+
+        return [sources for sources, _ in sorted(self._alike(offered), key=lambda each: distance(each[1]))]
+
+    def _find_alike(self, offered: int) -> list[tuple[int, dict[str, str]]]:
+        """Each such set, with its first source below every folder that has one."""
+        groups: dict[int, list[str]] = defaultdict(list)
+        for path in sorted(self.paths(self._self_acting & offered), reverse=True):
+            groups[self._reach[_LINKED + path] & self._risks].append(path)
+        return [
+            (self.mask(paths), {around: path for path in paths for around in ancestors(folder_of(path))})
+            for paths in groups.values()
+        ]
 
     def _nodes(self, symbols: Iterable[Symbol]) -> set[str]:
         nodes = set()
@@ -215,20 +266,48 @@ class Linker:
 
     def _conflicts(self, own: Sequence[str], needed: int, offered: int) -> dict[str, Clash]:
         """The `needed` sources that define something which the program gets elsewhere too."""
-        of, found = self._definitions.of, {}
-        for path in (*self.paths(needed & offered & self._with_rivals), *own):
-            for symbol, is_certain in of[path].items():
-                for other in self._offering(symbol) if is_certain else ():
-                    if other != path and of[other][symbol]:
-                        found[other] = Clash(other, path, symbol.name, "both")
+        linked, found = needed & offered, {}
+        for path in (*self.paths(linked & self._with_rivals), *own):
+            rivals, clashes = self._rivals_of(path)
+            found |= (
+                {other: clashes[other] for other in self.paths(rivals & linked)} if rivals & linked else {}
+            )
         for path in self._members(needed & self._class_bits):
-            for name in self._tree.facts[path].scoped_classes:
-                for other_file, sources in self._class_users.get(name, {}).items():
-                    is_copy = os.path.basename(other_file) == os.path.basename(path)
-                    if not is_copy or self._class_users[name][path]:
-                        for other in sources - self._class_users[name][path]:
-                            found.setdefault(other, Clash(other, path, f"class {name.lstrip(':')}", "both"))
-        return {path: clash for path, clash in found.items() if self.mask([path]) & offered & needed}
+            rivals, clashes = self._rivals_of_class(path)
+            for other in self.paths(rivals & linked) if rivals & linked else ():
+                found.setdefault(other, clashes[other])
+        return found
+
+    def _find_rivals(self, path: str) -> tuple[int, dict[str, Clash]]:
+        """The library sources that are sure to define something that this source is sure to define."""
+        of, found = self._definitions.of, {}
+        for symbol in of[path].keys() & self._wanted:
+            for other in self._offering(symbol) if of[path][symbol] else ():
+                if other != path and of[other][symbol]:
+                    clash = Clash(other, path, symbol.name, "both")
+                    found[other] = min(clash, found.get(other, clash))
+        return self.mask(found), found
+
+    def _find_rivals_of_class(self, path: str) -> tuple[int, dict[str, Clash]]:
+        """The library sources that define the members of another class with the name of one in this file."""
+        found: dict[str, Clash] = {}
+        for name in self._tree.facts[path].scoped_classes:
+            for other_file, sources in self._class_users.get(name, {}).items():
+                is_copy = os.path.basename(other_file) == os.path.basename(path)
+                if not is_copy or self._class_users[name][path]:
+                    for other in sources - self._class_users[name][path]:
+                        found.setdefault(other, Clash(other, path, f"class {name.lstrip(':')}", "both"))
+        return self.mask(found), found
+
+    def _find_opposed(self) -> dict[str, int]:
+        """For each node, those that it clashes with."""
+        opposed: dict[str, int] = defaultdict(int)
+        for node in self._members(self._with_rivals | self._class_bits):
+            rivals, _ = self._rivals_of(node[1:]) if node.startswith(_LINKED) else self._rivals_of_class(node)
+            opposed[node] |= rivals
+            for other in self._members(rivals):
+                opposed[other] |= 1 << self._bit[node]
+        return opposed
 
 
 def _nearness(path: str, other: str) -> int:

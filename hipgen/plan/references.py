@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
@@ -49,7 +50,8 @@ class References:
             for symbol in definitions.of[path]:
                 self._index(symbol, path)
         self._serve_copied_headers()
-        self._functions = [key for key in self.symbols if not key.startswith((_ANY_FORM, _CLASS))]
+        self._functions = sorted(key for key in self.symbols if not key.startswith((_ANY_FORM, _CLASS)))
+        self._reversed = sorted(name[::-1] for name in self._functions)
         words = {key.removeprefix(_ANY_FORM).encode() for key in self.symbols if not key.startswith(_CLASS)}
         self._telling = mention_set(form % word for word in words for form in _FORMS)
         self._with_fragment = cache(self._find_with_fragment)
@@ -116,7 +118,12 @@ class References:
 
     def _find_with_fragment(self, fragment: str) -> list[str]:
         """The functions whose names a macro may put together with `##`."""
-        return [name for name in self._functions if name.startswith(fragment) or name.endswith(fragment)]
+        endings = (name[::-1] for name in _starting_with(self._reversed, fragment[::-1]))
+        return [*_starting_with(self._functions, fragment), *endings]
+
+
+def _starting_with(ordered: list[str], start: str) -> list[str]:
+    return ordered[bisect_left(ordered, start) : bisect_left(ordered, start + "\uffff")]
 
 
 def _declared(path: str, facts: Facts) -> Iterator[str]:
