@@ -12,6 +12,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hipgen.cxx.macros import OPAQUE, UNDEFINED, Macro
@@ -64,11 +65,25 @@ class _Value(NamedTuple):
 def evaluate(expression: str, macros: Macros, constants: Constants = lambda _: 0) -> int | None:
     """None when the value depends on something unknown, or the expression is not understood."""
     try:
-        written = _TOKEN.findall(_SEPARATOR.sub("", expression))
-        tokens = _expand(written, macros, frozenset(), [_MOST_TOKENS])[::-1]
+        tokens = _expand(_tokens(expression), macros, frozenset(), [_MOST_TOKENS])[::-1]
+        if not any(token[0].isalpha() or token[0] == "_" for token in tokens):
+            return _value_of_numbers(tuple(tokens))
         value = _conditional(tokens, constants)
     except IndexError:
         return None
+    return None if tokens else value.number
+
+
+@lru_cache(maxsize=4096)
+def _tokens(expression: str) -> list[str]:
+    return _TOKEN.findall(_SEPARATOR.sub("", expression))
+
+
+@lru_cache(maxsize=4096)
+def _value_of_numbers(reversed_tokens: tuple[str, ...]) -> int | None:
+    """A tree repeats few conditions many times."""
+    tokens = list(reversed_tokens)
+    value = _conditional(tokens, lambda _: None)
     return None if tokens else value.number
 
 
@@ -90,7 +105,7 @@ def _expand(tokens: Sequence[str], macros: Macros, active: frozenset[str], budge
         elif macro == UNDEFINED or (macro.parameters is not None and pending[-1:] != ["("]):
             done.append(token)
         else:
-            body = _TOKEN.findall(macro.body)
+            body = _tokens(macro.body)
             if macro.parameters is not None:
                 given = [_expand(each, macros, active, budget) for each in _arguments(pending)]
                 arguments = dict(zip(macro.parameters, given, strict=False))

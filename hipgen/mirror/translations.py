@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from hipgen.base.graph import Graph
@@ -31,6 +31,18 @@ class Translations:
     @cached_property
     def translator(self) -> Translator:
         return Translator(self.project.scan.table, self.project.scan.destination)
+
+    def use(self, lowered: Lowered) -> None:
+        """For a process that has no plan: another's decision, or a guess at it."""
+        for path in self.undecided:
+            if path in self._contexts and self._contexts[path].lowered != lowered[path]:
+                del self._contexts[path]
+                self._kept.pop(path, None)
+        self.lowered = lowered
+
+    def guess_lowered(self) -> Lowered:
+        """What each file would decide alone, which is mostly what its targets decide."""
+        return {path: decide(guards) for path, guards in self.undecided.items()}
 
     def context(self, path: str) -> Context:
         if path not in self._contexts:
@@ -86,12 +98,7 @@ class Translations:
     @cached_property
     def topics_of_defines(self) -> frozenset[str]:
         """What the values of the settings' macros need, in whichever source they are expanded."""
-        words = {
-            word
-            for target in self.project.plan.on("rocm")
-            for word in (*target.defines, *target.device_flags, *target.host_flags)
-        }
-        defines = (word for word in words if word.startswith("-D") or not word.startswith("-"))
+        defines = _defines_in(dataclasses.asdict(self.project.settings))
         return frozenset().union(*(self._translate_define(define)[1] for define in defines))
 
     @cached_property
@@ -153,3 +160,17 @@ class Translations:
             paths = [path for path in component if path in self.undecided]
             found |= dict.fromkeys(paths, decide(guard for path in paths for guard in self.undecided[path]))
         return found
+
+
+def _defines_in(setting: object, key: str = "") -> Iterator[str]:
+    """Those of every table of the settings, however deep."""
+    if isinstance(setting, dict):
+        for name, value in setting.items():
+            yield from _defines_in(value, name)
+    elif isinstance(setting, tuple):
+        for value in setting:
+            yield from _defines_in(value, key)
+    elif isinstance(setting, str) and (
+        key == "defines" or (key.endswith("flags") and setting.startswith("-D"))
+    ):
+        yield setting

@@ -22,7 +22,7 @@ from hipgen.scan.includes import normal
 
 if TYPE_CHECKING:
     from hipgen.mirror import Request
-    from hipgen.mirror.translations import Translations
+    from hipgen.mirror.translations import Lowered, Translations
     from hipgen.pipeline.staged_copy import StagedCopy
 
 _LATER_MODULES = (
@@ -99,12 +99,15 @@ def _write_and_translate(project: Project, force: bool) -> tuple[Generation, dic
     likely = Request({file.path: file.device for file in sources}, {})
     is_first_run = not _mirror_folder(project).exists()
     with background_worker(translations, len(likely.units) if is_first_run else 0) as start:
-        prepared = start(_prepare_totals, likely)
-        start(_update_mirror, likely)
-        mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}))
+        guess = translations.guess_lowered()
+        prepared = start(_prepare_totals, likely, guess)
+        start(_update_mirror, likely, guess)
+        lowered = translations.lowered
+        mirrored = start(_update_mirror, Request(Request.of_plan(project).units, {}), lowered)
         result = _write(project, force)
         if is_first_run:
             prepared()
+            translations.use(lowered)
         result = _with_totals(result, translations)
         _store_facts(project)
         return result, mirrored()
@@ -176,9 +179,10 @@ def _store_facts(project: Project) -> None:
     write.store(project.scan.caches())
 
 
-def _prepare_totals(translations: Translations, request: Request) -> None:
+def _prepare_totals(translations: Translations, request: Request, lowered: Lowered) -> None:
     from hipgen.report.totals import prepare
 
+    translations.use(lowered)
     write.store(prepare(translations, request.units))
 
 
@@ -186,10 +190,11 @@ def _mirror_folder(project: Project) -> Path:
     return project.root / layout.build_mirror(project.settings.name)
 
 
-def _update_mirror(translations: Translations, request: Request) -> dict[str, Signature]:
+def _update_mirror(translations: Translations, request: Request, lowered: Lowered) -> dict[str, Signature]:
     from hipgen.mirror import Mirror
     from hipgen.mirror.update import origin_from, update
 
+    translations.use(lowered)
     project = translations.project
     folder = _mirror_folder(project)
     if not request.units and not folder.exists():

@@ -266,12 +266,12 @@ class Linker:
 
     def _conflicts(self, own: Sequence[str], needed: int, offered: int) -> dict[str, Clash]:
         """The `needed` sources that define something which the program gets elsewhere too."""
-        linked, found = needed & offered, {}
+        linked = needed & offered
+        found: dict[str, Clash] = {}
         for path in (*self.paths(linked & self._with_rivals), *own):
             rivals, clashes = self._rivals_of(path)
-            found |= (
-                {other: clashes[other] for other in self.paths(rivals & linked)} if rivals & linked else {}
-            )
+            for other in self.paths(rivals & linked) if rivals & linked else ():
+                found[other] = clashes[other]
         for path in self._members(needed & self._class_bits):
             rivals, clashes = self._rivals_of_class(path)
             for other in self.paths(rivals & linked) if rivals & linked else ():
@@ -280,7 +280,8 @@ class Linker:
 
     def _find_rivals(self, path: str) -> tuple[int, dict[str, Clash]]:
         """The library sources that are sure to define something that this source is sure to define."""
-        of, found = self._definitions.of, {}
+        of = self._definitions.of
+        found: dict[str, Clash] = {}
         for symbol in of[path].keys() & self._wanted:
             for other in self._offering(symbol) if of[path][symbol] else ():
                 if other != path and of[other][symbol]:

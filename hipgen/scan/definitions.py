@@ -58,6 +58,8 @@ _PLAIN_TYPE = re.compile(
     rb"|\w+_t|(?:u?(?:char|short|int|long)|float|double)[1-4]?|CU[a-z]\w+)\b|\bstd::|\*"
 )
 _EXTERN = re.compile(rb'\bextern\b[^"(){};\n]{1,200}')
+_LOCAL_STARTS = (b"static inline ", b"inline ", b"static void ", b"static int ", b"constexpr ")
+_OF_NUMBERS = b"0123456789abcdefxABCDEFuUlL.,+-={} \n"
 _AFTER_PASTING = re.compile(rb"##\s*(\w+)")
 
 
@@ -108,6 +110,8 @@ class _Reader:
         self.declare_externs(body)
         if b"constructor" in head or b"destructor" in head:
             self.found.runs_by_itself |= b"__attribute" in head or b"gnu::" in head
+        if function in self._shape.inlines and head.startswith(_LOCAL_STARTS):
+            return  # most blocks of a header
         head = _undecorated(head)
         if macro := _MACRO_CALL.match(head):
             self.found.runs_by_itself = True
@@ -222,7 +226,9 @@ class _Reader:
             value = text[len(text.partition(b"=")[0]) :] + body
             has_constructor = not _PLAIN_TYPE.search(declaration) and declaration[:1].isalpha()
             has_constructor &= value.lstrip(b"= ") not in (b"0", b"NULL", b"nullptr")
-            self.found.runs_by_itself |= bool(has_constructor or _CALL.search(value))
+            # A table of numbers can be long, and has no call in it.
+            may_call = not self.found.runs_by_itself and (b"(" in value or value.translate(None, _OF_NUMBERS))
+            self.found.runs_by_itself |= bool(has_constructor or (may_call and _CALL.search(value)))
             if b"=" not in text and b"(" in text and not _POINTER_TO_FUNCTION.match(text):
                 self.found.runs_by_itself |= bool(_CALL.search(text.partition(b"(")[2]))
         words = lexer.words(declaration)

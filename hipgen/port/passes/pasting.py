@@ -22,7 +22,7 @@ _WARP_STEMS = (b"__shfl", b"__reduce_", b"__match_")
 
 
 def _pastes(source: Source, *_: object) -> bool:
-    return b"##" in source.code
+    return any(b"##" in line.rest for line in source.directives if line.name == b"define")
 
 
 def _left_operands(source: Source) -> Iterator[int]:
@@ -59,7 +59,8 @@ def prefixes_for_another_macro(file: File) -> Iterator[Topic]:
 
 
 def _may_paste_a_shuffle(source: Source, _: Vocabulary) -> bool:
-    return _pastes(source) and any(stem in source.code for stem in (*_WARP_STEMS, b"_sync"))
+    pasting = (line.rest for line in source.directives if line.name == b"define" and b"##" in line.rest)
+    return any(stem in body for body in pasting for stem in (*_WARP_STEMS, b"_sync"))
 
 
 @rewrite(when=_may_paste_a_shuffle)

@@ -13,6 +13,8 @@ from hipgen.port.registry import rewrite
 from hipgen.port.results import Edit
 
 _FOR_THE_DEVICE = re.compile(rb"__device__|\b_*[A-Z][A-Z_]{2}\w*[^<>]*\Z")  # or a macro that may say so
+# A quick look, since nearly every use of these names is a call.
+_OF_TWO_VALUES = re.compile(rb"m(?:in|ax)\s*\(\s*(?:const\s+)?\w+[\s&]+\w+\s*,")
 _PREFERRED = b"HIPGEN_PREFERRED"
 
 
@@ -24,7 +26,8 @@ def prefer_own_functions(file: File) -> Iterator[Edit]:
 @rewrite()
 def prefer_own_min_and_max(file: File) -> Iterator[Edit]:
     """HIP's are templates, and only a template collides with one."""
-    return _preferred(file, file.find([b"min", b"max"]), are_templates=True)
+    may_have_one = b"template" in file.source.code and _OF_TWO_VALUES.search(file.source.code)
+    return _preferred(file, file.find([b"min", b"max"]) if may_have_one else [], are_templates=True)
 
 
 def _preferred(file: File, names: list[int], *, are_templates: bool) -> Iterator[Edit]:
