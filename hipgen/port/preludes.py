@@ -10,6 +10,7 @@ from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.vocabulary import Vocabulary
 
 NATIVE_WARPS = "native_warps"
+DEVICE_TOPIC = "device:"  # followed by a topic that only a unit compiled as HIP needs
 PASTE_TOPIC = "paste:"  # followed by the start of the names that a macro may paste together
 
 # These change how HIP's headers are read, so they come before any that includes those.
@@ -28,6 +29,9 @@ _CUDA_FIRST = ("#ifdef __HIP_PLATFORM_NVIDIA__", "#include <hip/hip_runtime.h>",
 
 def prelude(topics: Iterable[str], *, device: bool, table: NameTable | None = None) -> str:
     """`topics` are those of all that the unit includes. `device`: it is compiled as HIP."""
+    topics = [
+        each.removeprefix(DEVICE_TOPIC) for each in topics if device or not each.startswith(DEVICE_TOPIC)
+    ]
     wanted = {*map(current_topic, topics), "language/device_unit" if device else "language/host_unit"}
     if device and "math/vector_operators" in wanted:
         wanted.add("math/complex_without_operators")  # a library's header may bring in the complex types
