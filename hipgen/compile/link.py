@@ -35,7 +35,7 @@ def link(compiler: str, call: HostCall, session: Session, *, links_device_code: 
             )
             call = HostCall(list(kept))
     first += _openmp_runtime(files, toolkit)
-    last = ["-isystem", toolkit.include] if any(each.language for each in call.arguments) else []
+    last = ["-isystem", toolkit.include] if call.may_read_headers else []
     if toolkit.compiler.root != "/usr" and any(file.startswith(toolkit.folder) for file in files):
         last += ["-Xlinker", f"-rpath={os.path.dirname(toolkit.compiler.runtime)}"]
     status, messages = session.attempt([compiler, *first, *_words(call, toolkit), *last])

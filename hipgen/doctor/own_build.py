@@ -2,29 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from hipgen.base import layout, stamps
 from hipgen.compile.link import openmp_library
 from hipgen.compile.makefiles import fixed_variables
 from hipgen.compile.toolkit.environment import ROOT_VARIABLES
 from hipgen.doctor.model import Finding, Section
 
 NAME = "exec"
-_BUILD_FILES = ("GNUmakefile", "Makefile", "makefile", "meson.build", "configure", "configure.ac", "setup.py")
-
-
-def has_own_build(root: Path) -> bool:
-    """Many projects keep their build one folder down, as in src/Makefile."""
-    folders = [root, *(path for path in root.iterdir() if path.is_dir() and path.name != layout.BUILD)]
-    for folder in folders:
-        lists = folder / layout.CMAKE_LISTS
-        if os.path.isfile(lists) and not stamps.read(lists.read_bytes()):
-            return True
-    return any(os.path.isfile(folder / name) for folder in folders for name in _BUILD_FILES)
 
 
 def own_build_section(root: Path, rocm: Section) -> Section:

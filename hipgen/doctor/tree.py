@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from hipgen.catalog import architectures
 from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.catalog.libraries import Library
 from hipgen.doctor.model import NeededLibrary
-from hipgen.pipeline import project
 from hipgen.plan.project import Project
 from hipgen.render.library_calls import library_calls
 
@@ -24,9 +22,8 @@ class Wishes(NamedTuple):
     asked: bool = False  # an architecture of this backend was named on the command line
 
 
-def read_wishes(root: Path, arch: Sequence[str]) -> Mapping[str, Wishes]:
+def read_wishes(tree: Project, arch: Sequence[str]) -> Mapping[str, Wishes]:
     named = [architectures.resolve(name) for name in arch]
-    tree = project.load(root)
     wishes = {}
     for backend in BACKENDS:
         chosen = [found for found in named if found.backend in ("", backend) and backend != "cpu"]

@@ -113,6 +113,11 @@ def test_a_compiler_named_by_its_path_agrees_with_the_wrapper(shell):
     shell("/usr/bin/gcc -I$CUDA_HOME/include a.c -lcudart", {"a.c": CALLS_CUDA})
 
 
+def test_a_precompiled_header_may_include_cuda(shell):
+    files = {"all.h": "#include <cuda_runtime.h>\n", "a.cpp": "int main() { return cudaSuccess; }\n"}
+    shell("g++ all.h && g++ -include all.h a.cpp && ./a.out", files)
+
+
 def test_a_macros_value_is_translated(shell):
     source = "#include <cuda_runtime.h>\nint main(void) { return STATUS; }\n"
     shell("gcc -DSTATUS=cudaSuccess a.c && ./a.out", {"a.c": source})
@@ -223,7 +228,7 @@ class TestBesideARealCuda:
 
 
 def test_doctor_speaks_of_a_trees_own_build(tmp_path):
-    make_tree(tmp_path, {"src/Makefile": "CUDA = /usr/local/cuda\nCUDA = /opt/other\n", "src/a.cu": ""})
+    make_tree(tmp_path, {"src/Makefile": "CUDA = /usr/local/cuda\nCUDA = /opt/other\n", "src/a.cu": KERNEL})
     (section,) = json.loads(hipgen("doctor", "--json", cwd=tmp_path, status=None).stdout)["commands"]
     assert (section["command"], section["can_build"]) == ("exec", True)
     assert "src/Makefile:1 fixes the place of CUDA in CUDA" in [

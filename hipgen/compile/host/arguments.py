@@ -90,6 +90,13 @@ class HostCall(NamedTuple):
     def words(self) -> list[str]:
         return [word for argument in self.arguments for word in argument.words]
 
+    @property
+    def may_read_headers(self) -> bool:
+        """False for a call that only links or assembles, where Clang would warn of an include folder."""
+        files = (each.value or "" for each in self.arguments if not each.flag)
+        suffixes = {os.path.splitext(file)[1] for file in files}
+        return self.has("-x", "-E") or not suffixes.isdisjoint((*_LANGUAGES, ".h", ".hh", ".hpp", ".hxx"))
+
     def command(self, source: str, language: Language) -> CompileCommand:
         """For one source, without what says which outputs to make."""
         defines: list[str] = []

@@ -23,6 +23,7 @@ def run(compiler: str, words: Sequence[str], session: Session) -> None:
         session.hand_over([compiler, *words])
     _refuse_device_files(compiler, call)
     call = redirect(call, session.toolkit)
+    headers = ["-isystem", session.toolkit.include] if call.may_read_headers else []
     translated = {}
     for file in files:
         if file.language in ("c", "c++") and file.value and os.path.isfile(file.value):
@@ -30,7 +31,7 @@ def run(compiler: str, words: Sequence[str], session: Session) -> None:
             if (prepared := prepare_in_toolkit(command, session, compiler)).is_translated:
                 translated[file] = command, prepared
     if not translated and call.mode != "link":
-        session.hand_over([compiler, *call.words, "-isystem", session.toolkit.include])
+        session.hand_over([compiler, *call.words, *headers])
 
     objects = {}
     for file, (command, prepared) in translated.items():
@@ -47,7 +48,7 @@ def run(compiler: str, words: Sequence[str], session: Session) -> None:
     if call.mode == "link":
         link(compiler, HostCall(rest), session)
     elif len(translated) < len(files):
-        session.run([compiler, *HostCall(rest).words, "-isystem", session.toolkit.include])
+        session.run([compiler, *HostCall(rest).words, *headers])
 
 
 def _replaced(
