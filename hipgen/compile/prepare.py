@@ -20,6 +20,7 @@ class Prepared(NamedTuple):
     is_translated: bool  # False for a host file with no CUDA in it, whose command stays as it was
     copy: str  # the folder in which a host compiler reads the translation, if there is one
     names: dict[str, str]  # the user's spelling of each file, by its absolute path
+    uses_templates: bool  # it may include Thrust, CUB or libcu++
 
     def original(self, path: str) -> str:
         """The user's name for a path that the compiler printed."""
@@ -57,7 +58,7 @@ def _prepare(
 ) -> Prepared:
     files = unit.translate()
     device = command.language == "cuda"
-    is_translated = device or any(file.is_changed for file in files)
+    is_translated = device or unit.uses_templates or any(file.is_changed for file in files)
     uses_clang = device or not host_compiler
     arguments = (
         [compiler.path, *(compiler.device_flags if device else ())] if uses_clang else [*host_compiler]
@@ -86,13 +87,14 @@ def _prepare(
         last = ["-isystem", str(INCLUDE_FOLDER), *compiler.host_flags]
     arguments += [*_search_flags(command, unit, copy), *last]
     arguments += [*(f"-U{name}" for name in command.undefines), *(f"-D{each}" for each in command.defines)]
-    is_raised = device and unit.needs_cxx17
+    # ROCm's twins of those libraries do not compile as C++14.
+    is_raised = device and unit.uses_templates
     arguments += ["-std=c++17" if is_raised and flag == "-std=c++14" else flag for flag in command.flags]
     arguments += ["-x", "hip" if device else command.language, _in_copy(command, copy, command.source)]
     names = {
         os.path.normpath(command.absolute(path)): path for file in files for path in file.spellings[::-1]
     }
-    return Prepared(arguments, files, is_translated, copy, names)
+    return Prepared(arguments, files, is_translated, copy, names, unit.uses_templates)
 
 
 def _search_flags(command: CompileCommand, unit: Unit, copy: str) -> Iterator[str]:

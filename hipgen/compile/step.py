@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -25,6 +26,7 @@ MODES = {
     "dependencies": ([], ""),
 }
 
+_IN_TEMPLATES = re.compile(r"/(?:thrust|hipcub|rocprim)/\S+:\d+:.*error")
 # Other arguments for a compile that failed, and what to tell the user of them.
 SecondTry = tuple[list[str], Diagnostic] | None
 
@@ -61,6 +63,9 @@ def run_step(step: Step, prepared: Prepared, session: Session) -> None:
         flags.append("-fdiagnostics-color=always")
     arguments = prepared.arguments
     status, said = session.attempt([*arguments, *flags])
+    if status and step.command.language == "c++" and prepared.uses_templates and _IN_TEMPLATES.search(said):
+        _run_as_device_file(step, session)
+        return
     notes: list[Diagnostic] = []
     for second_try in (
         (_without_unknown_flags, _with_late_templates) if step.command.language == "cuda" else ()
@@ -81,6 +86,17 @@ def run_step(step: Step, prepared: Prepared, session: Session) -> None:
     session.conclude(status, "".join(f"{note}\n" for note in notes) + said)
     if request and not session.is_dry_run:
         _write_rules(request, listing, prepared, session)
+
+
+def _run_as_device_file(step: Step, session: Session) -> None:
+    """Any C++ compiler can read Thrust, but only Clang in its HIP mode can read rocThrust."""
+    from hipgen.compile.nvcc.arguments import parse
+    from hipgen.compile.nvcc.flags import device_command
+
+    command = device_command(
+        step.command._replace(language="cuda"), parse([]), session.toolkit.compiler.version
+    )
+    run_step(step._replace(command=command), prepare_in_toolkit(command, session, ""), session)
 
 
 def _without_unknown_flags(said: str, arguments: list[str], source: str) -> SecondTry:

@@ -15,8 +15,7 @@ from hipgen.compile.store import Store
 
 _INSTALLED = ("/usr/local/include", "/usr/include")
 _ROCM = ("hip", "roc", "hsa/", "miopen/", "rccl", "thrust/")
-# ROCm's twins of these libraries do not compile as C++14.
-_NEED_CXX17 = ("thrust/", "cub/", "cuda/")
+_TEMPLATE_LIBRARIES = ("thrust/", "cub/", "cuda/")
 # These two only spare the translator the defines that cannot concern it.
 _MAY_CHOOSE_HIP = re.compile(r"\w*(?:HIP|ROCM|GFX|AMDGCN)")
 _MAY_NAME_CUDA = re.compile(r'[^=]*=[^"\n]*[A-Za-z][^\n]*(?<!\\)')
@@ -67,7 +66,7 @@ class Unit:
         self._real_paths: dict[str, str] = {}  # by the absolute path without `..`
         self._exists: dict[str, bool] = {}
         self.computing: dict[str, None] = {}  # the files with an include that a macro spells
-        self.needs_cxx17 = False
+        self.uses_templates = False
         forced = [self.find_forced(name) for name in command.forced_includes]
         self._main = self._add(command.source)
         # The source sees what the forced includes define, as if it began with them.
@@ -158,10 +157,10 @@ class Unit:
             path = waiting.pop()
             file = self._files[self._real_paths[self._key(path)]]
             for include in file.outline.includes:
-                self.needs_cxx17 |= include.spelling.startswith(_NEED_CXX17)
                 if not include.spelling and not is_installed(path):
                     self.computing[path] = None
                 resolved = self._resolve(path, include)
+                self.uses_templates |= include.spelling.startswith(_TEMPLATE_LIBRARIES) and not resolved
                 self._sees_cuda_h |= include.may_bring_cuda_h and not resolved
                 for found in resolved:
                     if self._open(found):

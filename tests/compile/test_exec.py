@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import hipgen, make_tree, run
+from support import IN_ROCM_ROOT, hipgen, make_tree, run
 
 from hipgen.compile.depfile import prerequisites
 
@@ -184,6 +184,30 @@ file(WRITE build/found "${CMAKE_CUDA_COMPILER};${CUDA_NVCC_EXECUTABLE};${CUDA_IN
 def test_an_unused_template_may_launch_an_undeclared_kernel(shell):
     source = "template <class T> struct A { T* p; void f() { missing<<<1, 1>>>(p); } };\nA<int> a;\n"
     assert re.match(r"a.cu:1: warning: .*\[late-templates\]", shell("nvcc -c a.cu", {"a.cu": source}).stderr)
+
+
+@pytest.mark.rocm_root
+def test_thrust_in_a_host_file_and_openmp_in_a_device_file(tmp_path, cache):
+    count = "int n = 0;\n#pragma omp parallel num_threads(3) reduction(+ : n)\nn += omp_get_num_threads();\n"
+    files = {
+        "a.cpp": "#include <thrust/pair.h>\nint a() { return thrust::make_pair(1, 2).first; }\n",
+        "b.cu": f"#include <omp.h>\nint b() {{ {count} return n; }}\n",
+        "c.cpp": f"#include <omp.h>\nint a(), b();\nint main() {{ {count} return n + a() + b(); }}\n",
+    }
+    line = "g++ -c a.cpp; nvcc -Xcompiler -fopenmp -c b.cu; g++ -fopenmp c.cpp *.o -lcudart; ./a.out"
+    make_tree(tmp_path, files)
+    hipgen(
+        "exec",
+        "--arch=gfx90a",
+        "--",
+        "sh",
+        "-c",
+        line,
+        cwd=tmp_path,
+        prefix=IN_ROCM_ROOT,
+        env=cache,
+        status=19,
+    )
 
 
 def test_a_build_folder_for_another_gpu_is_an_error(shell):
