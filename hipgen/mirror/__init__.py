@@ -86,7 +86,8 @@ class Mirror:
 
     def is_plain(self, path: str) -> bool:
         """Whether the scan has shown already that translation keeps this file's text."""
-        return not self.project.scan.tree.facts[path].has_triggers and path not in self.second_names
+        has_work = self.project.scan.tree.facts[path].has_triggers or self.translations.declared_spaces(path)
+        return not has_work and path not in self.second_names
 
     def framed(self, path: str, text: bytes) -> bytes:
         body = text.removeprefix(lexer.BYTE_ORDER_MARK)

@@ -12,6 +12,7 @@ from hipgen.cxx.source import Source
 from hipgen.plan.model import Target
 from hipgen.plan.project import Project
 from hipgen.port.context import Context, Threshold, may_bring_cuda_h
+from hipgen.port.declared_spaces import DeclaredSpaces
 from hipgen.port.older_branches import Guard, decide, in_question
 from hipgen.port.translator import Translation, Translator
 from hipgen.scan import naming
@@ -55,8 +56,34 @@ class Translations:
                 own_headers=frozenset([edge.spelling for edge in scan.tree.edges[path] if edge.path]),
                 sees_cuda_h=not scan.tree.facts[path].names_cuda_version or path in self._beside_cuda_h,
                 lowered=self.lowered[path] if path in self.undecided else frozenset(),
+                declared_spaces=self.declared_spaces(path),
             )
         return self._contexts[path]
+
+    def declared_spaces(self, path: str) -> frozenset[DeclaredSpaces]:
+        """The device functions of its headers that a file may define, going by their names."""
+        scan = self.project.scan
+        facts, file = scan.tree.facts[path], scan.files.get(path)
+        if not self._declaring.get(path) or not file or not (file.device or file.role == "header"):
+            return frozenset()
+        names = {name.rpartition("::")[2].encode() for name in (*facts.exports, *facts.inlines)}
+        declared = (
+            each
+            for header in self._declaring[path] - {path}
+            for each in scan.tree.facts[header].declared_spaces
+        )
+        # The scan keeps no names of operators.
+        return frozenset(
+            each for each in declared if each[1] in names or (file.device and each[1].startswith(b"operator"))
+        )
+
+    @cached_property
+    def _declaring(self) -> Mapping[str, frozenset[str]]:
+        """For each file, the headers in its reach that declare device functions."""
+        tree = self.project.scan.tree
+        return tree.includes.gather(
+            {path: [path] for path, facts in tree.facts.items() if facts.declared_spaces}
+        )
 
     def translate(self, path: str, source: bytes) -> tuple[bytes, Topics]:
         """The text, line for line, and the compatibility headers that it needs."""

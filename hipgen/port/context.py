@@ -38,6 +38,8 @@ class Context(NamedTuple):
     sees_cuda_h: bool = True  # some unit that reads it may include <cuda.h>
     # The tests that count as false in its targets; see `older_branches`. With None, the file decides alone.
     lowered: frozenset[Threshold] | None = None
+    # The device functions that its headers declare and that it may define; see `declared_spaces`.
+    declared_spaces: frozenset[tuple[bytes, bytes, tuple[bytes, ...], bytes]] = frozenset()
 
 
 class Destination(NamedTuple):

@@ -98,7 +98,7 @@ class _Passes:
     def selected(self, file: File) -> list[Pass]:
         applying = [row for row in self.all if row[0].on_hip or not file.context.is_hip]
         verdicts = [self.is_triggered(*row, file.source, file.words) for row in applying]
-        is_any = any(
+        is_any = bool(file.context.declared_spaces) or any(
             verdict and each.stage != Stage.HEADERS
             for (each, _), verdict in zip(applying, verdicts, strict=True)
         )

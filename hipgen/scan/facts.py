@@ -12,6 +12,7 @@ from hipgen.cxx.conditionals import conditionals
 from hipgen.cxx.includes import includes
 from hipgen.cxx.launches import launches
 from hipgen.cxx.source import Source
+from hipgen.port.declared_spaces import DeclaredSpaces, declared_spaces
 from hipgen.port.device_runtime import device_runtime_uses
 from hipgen.port.translator import Translator
 from hipgen.scan import cases, module_entries
@@ -83,6 +84,7 @@ class Facts(NamedTuple):
     has_pragma_once: bool = False
     own_defined: Names = ()
     own_declared: Names = ()
+    declared_spaces: tuple[DeclaredSpaces, ...] = ()  # those of a header
     exports: Names = ()
     device_exports: Names = ()
     inlines: Names = ()
@@ -153,6 +155,7 @@ def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
         has_pragma_once=bool(pragmas) and conditionals(source).has_pragma_once,
         own_defined=tuple(sorted(defined)),
         own_declared=tuple(sorted(declared)),
+        declared_spaces=() if compiled else tuple(sorted(declared_spaces(source))),
         exports=exports,
         device_exports=_names(shape.device_exports),
         inlines=_names(shape.inlines),

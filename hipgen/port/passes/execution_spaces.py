@@ -1,67 +1,85 @@
-"""nvcc gives a definition the `__host__ __device__` of its declaration. Clang wants to see it again."""
+"""nvcc merges the execution spaces of a function's declarations. Clang wants the same ones on each."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from hipgen.cxx.conditionals import conditionals
-from hipgen.cxx.functions import Function, function_at, function_in_statement
-from hipgen.cxx.source import Source, Spans
+from hipgen.cxx.functions import Function, function_in_statement
+from hipgen.cxx.source import Source
+from hipgen.cxx.spaces import spaces_of
+from hipgen.port.declared_spaces import declared_spaces, functions_named, spelled_spaces
 from hipgen.port.file import File
 from hipgen.port.registry import rewrite
 from hipgen.port.results import Edit
 
-# A macro from another file is known only by its name.
-_HINTS = (b"__device__", b"DEVICE", b"HD", b"CALLABLE")
-_SPACE = re.compile(rb"__host__|__device__|(?:[A-Z_]+_)?(?:(?:HOST_?)?DEVICE|HD|CALLABLE)(?:_[A-Z_]+)?")
+_KEYWORDS = frozenset({b"__host__", b"__device__", b"__global__"})
 
 
 @rewrite()
 def inherited_spaces(file: File) -> Iterator[Edit]:
-    """Only for a declaration in the same file."""
+    """A definition without a space gets those of its declaration, in this file or in a header."""
     source = file.source
-    functions = defaultdict(list)
-    for index in source.find(set(_declared_for_the_device(source))):
-        function = None if source.in_directive(index) else function_at(source, index)
-        if function and not (function.is_defined and function.is_in_class):
-            functions[function.scope, function.name, len(function.parameters)].append(function)
-    # A declaration in one branch says nothing of a stand-in in another.
-    chains = conditionals(source).chains if functions else ()
-    alternatives = Spans((chain[0].start, chain[-1].end) for chain in chains if len(chain) > 1)
-    for overloads in functions.values():
-        declared = defaultdict(set)
-        for function in overloads:
-            if not function.is_defined and source.starts[function.specifiers.start] not in alternatives:
-                declared[function.parameters].add(_spaces(source, function))
-        for_any = set().union(*declared.values())
+    declarations = defaultdict(list)
+    for scope, name, parameters, spaces in declared_spaces(source) | file.context.declared_spaces:
+        declarations[scope, name, len(parameters)].append((parameters, spaces))
+    words = {
+        b"operator" if name.startswith(b"operator") and not name.decode().isidentifier() else name
+        for _, name, _ in declarations
+    }
+    definitions = defaultdict(list)
+    for function in functions_named(source, {word.lstrip(b"~") for word in words}):
+        if function.is_defined and not function.is_in_class and not _is_instance(source, function):
+            definitions[function.scope, function.name, len(function.parameters)].append(function)
+    for key, overloads in definitions.items():
+        declared = declarations.get(key, [])
         # A definition may name its parameters otherwise, but one too many is an overload for the host.
-        is_one_of_them = sum(function.is_defined for function in overloads) <= len(overloads) / 2
+        for_any = {spaces for _, spaces in declared} if len(overloads) <= len(declared) else set()
         for function in overloads:
-            if function.is_defined and not _spaces(source, function):
-                spaces = declared.get(function.parameters) or (for_any if is_one_of_them else set())
-                if len(spaces) == 1 and b"" not in spaces:
-                    yield file.insert_before(function.specifiers.start, min(spaces) + b" ")
+            found = {
+                spaces for parameters, spaces in declared if parameters == function.parameters
+            } or for_any
+            if len(found) == 1 and b"" not in found and not spaces_of(source, function):
+                yield file.insert_before(function.specifiers.start, min(found) + b" ")
 
 
-def _spaces(source: Source, function: Function) -> bytes:
-    tokens = source.tokens
-    named = (
-        at for at in function.specifiers if _SPACE.fullmatch(tokens[at]) and tokens[at + 1] not in b",<>"
-    )
-    return b" ".join(tokens[at] for at in named)
+@rewrite()
+def spaces_of_instances(file: File) -> Iterator[Edit]:
+    """An explicit specialisation or instantiation gets the spaces of its template."""
+    source, tokens = file.source, file.tokens
+    starts = (at for at in source.find([b"template"]) if tokens[at + 1] != b"<" or tokens[at + 2] == b">")
+    found = (function_in_statement(source, at) for at in starts if source.begins[at] in (at, at - 1))
+    instances = [
+        each for each in found if each and not source.in_directive(each.token) and _is_instance(source, each)
+    ]
+    templates = defaultdict(set)
+    for function in functions_named(source, {tokens[each.token] for each in instances}):
+        if not _is_instance(source, function) and (
+            function.is_in_class or b"template" in source.lead(function.token)
+        ):
+            templates[function.scope, function.name].add(spelled_spaces(source, function))
+    for scope, name, _, spaces in file.context.declared_spaces if instances else ():
+        templates[scope, name].add(spaces)
+    for instance in instances:
+        spellings = templates[instance.scope, instance.name]
+        if len(spellings) == 1 and b"" not in spellings:
+            yield from _with_spaces(file, instance, min(spellings).split())
 
 
-def _declared_for_the_device(source: Source) -> Iterator[bytes]:
-    for hint in _HINTS:
-        offset = source.code.find(hint)
-        while offset >= 0:
-            index = source.token_at(offset)
-            if (
-                _SPACE.fullmatch(source.tokens[index])
-                and source.tokens[source.next_of(index, (b"{",))] == b";"
-            ):
-                function = function_in_statement(source, index)
-                yield from [source.tokens[function.token]] if function else ()
-            offset = source.code.find(hint, offset + 1)
+def _is_instance(source: Source, function: Function) -> bool:
+    lead = [word for word in source.lead(function.token)[:4] if word != b"extern"]
+    return lead[:1] == [b"template"] and (lead[1:2] != [b"<"] or lead[2:3] == [b">"])
+
+
+def _with_spaces(file: File, instance: Function, wanted: list[bytes]) -> Iterator[Edit]:
+    """One that has a macro of its own is left alone, since that may say the same."""
+    present = {file.tokens[at]: at for at in spaces_of(file.source, instance)}
+    if not present.keys() <= _KEYWORDS.union(wanted):
+        return
+    if wanted == [b"__device__"] and b"__host__" in present:
+        yield file.replace(present[b"__host__"], b"")
+    if missing := [word for word in wanted if word not in present]:
+        start = instance.specifiers.start
+        while file.tokens[start] in (b"extern", b"template"):  # those of an instantiation
+            start += 1
+        yield file.insert_before(start, b" ".join(missing) + b" ")

@@ -1,10 +1,34 @@
-// A `__device__` or `__shared__` variable whose type has a constructor in HIP and none in CUDA.
-// `T name[n];` is translated to `HIPGEN_STORAGE(T, name, [n]);`.
+// `__device__` and `__shared__` variables whose type has a constructor, which Clang refuses.
 #ifndef HIPGEN_STORAGE_H
 #define HIPGEN_STORAGE_H
 
 #include "../platform.h"
 
+#define HIPGEN_UNWRAPPED(...) __VA_ARGS__
+
+// `__shared__ T name[n];` is translated to `__shared__ HIPGEN_UNCONSTRUCTED((T), name, [n]);`. The reference
+// is a constant, so a lambda does not copy what it refers to.
+#ifdef HIPGEN_AMD_COMPILER
+namespace hipgen {
+
+// A T, which may be an array, whose constructor and destructor never run.
+template <class T>
+union unconstructed {
+  __attribute__((device)) unconstructed() {}
+  __attribute__((device)) ~unconstructed() {}
+  T value;
+};
+
+}  // namespace hipgen
+
+#define HIPGEN_UNCONSTRUCTED(T, name, ...)                              \
+  ::hipgen::unconstructed<HIPGEN_UNWRAPPED T __VA_ARGS__> hipgen_##name; \
+  constexpr auto& name = hipgen_##name.value
+#else
+#define HIPGEN_UNCONSTRUCTED(T, name, ...) HIPGEN_UNWRAPPED T name __VA_ARGS__
+#endif
+
+// For the states of hipRAND, `T name[n];` is translated to `HIPGEN_STORAGE(T, name, [n]);`.
 #ifdef HIPGEN_AMD_COMPILER
 
 namespace hipgen {

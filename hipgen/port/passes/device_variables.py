@@ -1,0 +1,122 @@
+"""Variables in the GPU's memory that nvcc and Clang initialise differently."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from hipgen.cxx.declarations import Declarator, declarators
+from hipgen.cxx.lexer import is_word
+from hipgen.cxx.scopes import after_template_arguments, scopes
+from hipgen.cxx.source import Source
+from hipgen.cxx.spaces import is_surely_for_the_host
+from hipgen.port.file import File
+from hipgen.port.registry import rewrite
+from hipgen.port.results import Edit
+
+_CONSTRUCTED = frozenset({b"dim3", b"complex", b"pair", b"tuple", b"optional"})
+_TYPE_NAMERS = frozenset({b"typedef", b"using", b"typename", b"class"})
+
+
+@rewrite([b"__shared__"])
+def shared_without_constructor(file: File) -> Iterator[Edit]:
+    """nvcc does not run the constructor of a `__shared__` object, and Clang refuses a type that has one."""
+    source, tokens = file.source, file.tokens
+    for index in file.find([b"__shared__"]):
+        is_plain = source.lead(index) in ([], [b"static"]) and scopes(source).function_around(index)
+        name, end = _type_after(source, index) if is_plain else (0, 0)
+        variables = list(declarators(source, end)) if name and _may_have_constructor(source, name) else []
+        if (
+            len(variables) == 1
+            and variables[0].name == end + 1
+            and tokens[variables[0].after] == b";"
+            and all(tokens[extent + 1] != b"]" for extent in variables[0].extents)
+            and not source.has_directive_between(index, variables[0].after)
+            and not _is_in_a_copying_lambda(source, variables[0].name)
+        ):
+            yield from _as_storage(file, index, variables[0])
+
+
+def _type_after(source: Source, index: int) -> tuple[int, int]:
+    """For `a::b<c>`, the token of `b` and the last token."""
+    tokens, name = source.tokens, index + 1 + (source.tokens[index + 1] == b"::")
+    while is_word(tokens[name]):
+        following = after_template_arguments(source, name + 1)
+        if tokens[following] != b"::":
+            return name, following - 1
+        name = following + 1
+    return 0, 0
+
+
+def _may_have_constructor(source: Source, name: int) -> bool:
+    """A class from a header is known only by the capital that its name starts with."""
+    tokens = source.tokens
+    if tokens[name] in _CONSTRUCTED:
+        return True
+    mentions = source.find([tokens[name]])
+    if any(tokens[at - 1] in (b"struct", b"class") and tokens[at + 1] in (b"{", b":") for at in mentions):
+        return True
+    is_alias = any(tokens[at - 1] in _TYPE_NAMERS or source.lead(at)[:1] == [b"typedef"] for at in mentions)
+    is_class_like = tokens[name][:1].isupper() and not tokens[name].isupper()
+    return is_class_like and not is_alias and tokens[name] != b"TempStorage"
+
+
+def _is_in_a_copying_lambda(source: Source, name: int) -> bool:
+    """There Clang would take the reference for one to a constant."""
+    blocks, end = scopes(source), source.partners[source.arounds[name]]
+    for use in (at for at in source.find([source.tokens[name]]) if name < at < end):
+        block = blocks.around(use)
+        while block.brace > name:
+            if any(source.tokens[at : at + 2] == [b"[", b"="] for at in block.head):
+                return True
+            block = blocks.around(block.brace)
+    return False
+
+
+def _as_storage(file: File, shared: int, variable: Declarator) -> Iterator[Edit]:
+    yield file.insert_before(shared + 1, b"HIPGEN_UNCONSTRUCTED((", "language/uninitialized_storage")
+    yield file.insert_after(variable.name - 1, b"),")
+    yield file.insert_after(variable.name, b", " if variable.extents else b",)")
+    if variable.extents:
+        yield file.insert_before(variable.after, b")")
+
+
+@rewrite([b"__constant__"])
+def constant_that_the_host_reads(file: File) -> Iterator[Edit]:
+    """Clang leaves the host's copy of a `const __constant__` variable undefined.
+
+    Without the attribute, it gives both sides the value, and still keeps the GPU's in constant memory.
+    """
+    source, tokens = file.source, file.tokens
+    for index in file.find([b"__constant__"]):
+        end = source.next_of(index, (b"=", b"[", b"{", b"("))
+        specifiers = tokens[source.begins[index] : end]
+        is_constant = not {b"const", b"constexpr"}.isdisjoint(specifiers) and not {
+            b"*",
+            b"extern",
+            b"__device__",
+        }.intersection(specifiers)
+        has_value = tokens[source.next_of(end, (b"=", b"{"))] in (b"=", b"{")
+        if (
+            is_constant
+            and has_value
+            and not source.in_directive(index)
+            and not scopes(source).function_around(index)
+        ):
+            uses = [at for at in source.find([tokens[end - 1]]) if at != end - 1]
+            if any(_is_on_the_host(source, at) for at in uses) and not any(
+                _is_symbol(source, at) for at in uses
+            ):
+                yield file.replace(index, b"")
+
+
+def _is_on_the_host(source: Source, index: int) -> bool:
+    blocks = scopes(source)
+    function = blocks.function_around(index)
+    return function is not None and (
+        b"__host__" in blocks.head(function) or is_surely_for_the_host(source, function)
+    )
+
+
+def _is_symbol(source: Source, index: int) -> bool:
+    """The runtime finds only a variable that has the attribute."""
+    return b"Symbol" in source.tokens[source.arounds[index] - 1]
