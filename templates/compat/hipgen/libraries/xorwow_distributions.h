@@ -108,7 +108,8 @@ HIPGEN_EVERYWHERE unsigned hiprand_poisson(hipgen_xorwow_state* state, double me
 }
 
 template <class Philox = hiprandStatePhilox4_32_10>
-HIPGEN_EVERYWHERE unsigned hiprand_discrete(hipgen_xorwow_state* state, rocrand_discrete_distribution_st* table) {
+HIPGEN_EVERYWHERE unsigned hiprand_discrete(hipgen_xorwow_state* state,
+                                            rocrand_discrete_distribution_st* table) {
   Philox philox = hipgen::xorwow::philox_from<Philox>(state);
   return hiprand_discrete(&philox, table);
 }

@@ -69,8 +69,10 @@ static __inline__ hipError_t hipgen_launch_kernel_c(const hipgen_launch_config* 
     if (config->attrs[i].id == HIPGEN_LAUNCH_COOPERATIVE) is_cooperative = value->cooperative;
     if (config->attrs[i].id == HIPGEN_LAUNCH_CLUSTER_SIZE &&
         value->clusterDim.x * value->clusterDim.y * value->clusterDim.z > 1) {
-      /* A launch of no kernel fails, and so sets the last error for programs that look only there. */
-      return hipLaunchKernel((const void*)0, config->gridDim, config->blockDim, arguments, 0, config->stream);
+      /* A launch of empty blocks fails, and so sets the last error for programs that look only there. */
+      dim3 empty = config->blockDim;
+      empty.x = 0;
+      return hipLaunchKernel(kernel, config->gridDim, empty, arguments, 0, config->stream);
     }
   }
   if (is_cooperative) {
