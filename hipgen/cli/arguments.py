@@ -127,7 +127,13 @@ def parser() -> argparse.ArgumentParser:
     )
     hipify.add_argument("--force", action="store_true", help=_FORCE_HELP)
 
-    report = command("report", "list what will not port, or will behave differently", "Exits 1 on errors.")
+    report = command(
+        "report",
+        "list what will not port, or will behave differently",
+        "With a COMMAND, such as 'make', it reports on what that build compiles. Exits 1 on errors.",
+    )
+    report.usage = "%(prog)s [-h] [DIR] [--format F] [--arch ARCH] [--compile] [-- COMMAND...]"
+    report.set_defaults(build_command=[])
     report.add_argument("--format", choices=("text", "json", "sarif", "html"), default="text")
     report.add_argument("--arch", action="append", default=[], help=_ARCH_HELP)
     report.add_argument(

@@ -34,13 +34,7 @@ def set_up(architectures: Sequence[str], folder: str) -> StandIn:
     root = root_around(here / "any") or here
     rocm = settings.load(root).settings.rocm
     architectures = architectures or rocm.architectures
-    translation = TranslationSettings(
-        names=tuple(sorted(rocm.mappings.items())),
-        headers=tuple(sorted(rocm.header_mappings.items())),
-        native_warps=rocm.warp_size == "native",
-        torch=rocm.hipify_torch in ("on", "override"),
-        torch_overrides=rocm.hipify_torch == "override",
-    )
+    translation = TranslationSettings.of(rocm, torch=rocm.hipify_torch in ("on", "override"))
     # Projects with no settings of their own share one toolkit.
     if translation != TranslationSettings() or any(map(os.path.lexists, layer_files(root, False))):
         translation = translation._replace(root=str(root))

@@ -27,6 +27,7 @@ from hipgen.cxx.includes import includes
 from hipgen.cxx.source import Source
 from hipgen.port import older_branches
 from hipgen.port.context import Context, Destination, may_bring_cuda_h
+from hipgen.port.declared_spaces import declared_spaces
 from hipgen.port.ignore_comments import reason_to_ignore
 from hipgen.port.preludes import prelude
 from hipgen.port.results import Mark, Observation, Site
@@ -59,7 +60,10 @@ class Porter:
         source, translator = Source(text), self._translator(around)
         has_guards = b"__CUDA_ARCH__" in text or b"CUDA_VERSION" in text or b"CUDART_VERSION" in text
         guards = sorted({(*guard,) for guard in translator.guards(source)}) if has_guards else []
-        return Outline(tuple(self._includes(source)), *translator.own_names(source), tuple(guards))
+        prototypes = tuple(sorted(declared_spaces(source)))
+        return Outline(
+            tuple(self._includes(source)), *translator.own_names(source), tuple(guards), prototypes
+        )
 
     def lowered(self, guards: Iterable[Guard]) -> tuple[Threshold, ...]:
         return tuple(sorted(older_branches.decide(map(older_branches.Guard._make, guards))))
@@ -70,6 +74,7 @@ class Porter:
             own_headers=frozenset(around.own_headers),
             sees_cuda_h=around.sees_cuda_h,
             lowered=frozenset(around.lowered),
+            declared_spaces=frozenset(around.prototypes),
         )
         source = Source(text)
         made = self._translator(around).translate(source, context)

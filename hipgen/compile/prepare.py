@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -48,9 +49,11 @@ def _files_read(command: CompileCommand, prepared: Prepared) -> list[str]:
     """Only the preprocessor knows what `#include MACRO` means."""
     import subprocess
 
-    arguments = [*prepared.arguments, "-M", "-MG", "-o", "-"]
+    arguments = [*prepared.arguments, "-M", "-MG", "-H", "-o", "-"]
     listed = subprocess.run(arguments, cwd=command.folder or None, capture_output=True, check=False)
-    return [prepared.original(path) for path in depfile.prerequisites(os.fsdecode(listed.stdout))]
+    # A pass for the GPU stops at a header that is missing. `-H` has named the ones before it by then.
+    opened = re.findall(r"^\.+ (.+)", os.fsdecode(listed.stderr), re.MULTILINE)
+    return [prepared.original(path) for path in (*depfile.prerequisites(os.fsdecode(listed.stdout)), *opened)]
 
 
 def _prepare(

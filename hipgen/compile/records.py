@@ -8,6 +8,8 @@ Names = frozenset[str]
 Threshold = tuple[str, int]
 # The fields of an `older_branches.Guard`.
 Guard = tuple[tuple[Threshold, ...], tuple[Threshold, ...], bool]
+# A `declared_spaces.DeclaredSpaces`: a device function's scope, name, parameters and spaces.
+Prototype = tuple[bytes, bytes, tuple[bytes, ...], bytes]
 
 
 class Include(NamedTuple):
@@ -26,6 +28,7 @@ class Outline(NamedTuple):
     defined: Names  # the CUDA names that it defines for itself
     declared: Names  # those that it only declares
     guards: tuple[Guard, ...]
+    prototypes: tuple[Prototype, ...]
 
 
 class Surroundings(NamedTuple):
@@ -38,6 +41,7 @@ class Surroundings(NamedTuple):
     own_headers: tuple[str, ...] = ()
     sees_cuda_h: bool = True
     lowered: tuple[Threshold, ...] = ()
+    prototypes: tuple[Prototype, ...] = ()  # those of its headers that it may define
 
 
 class Finding(NamedTuple):

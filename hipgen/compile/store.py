@@ -18,6 +18,7 @@ from hipgen.compile.records import Finding, Include, Outline, Surroundings, Tran
 
 if TYPE_CHECKING:
     from hipgen.compile.porting import Porter
+    from hipgen.settings.model import RocmSettings
 
 Value = TypeVar("Value")
 Pairs = tuple[tuple[str, str], ...]
@@ -34,6 +35,17 @@ class TranslationSettings(NamedTuple):
     torch: bool = False
     torch_overrides: bool = False
     fingerprint: str = ""  # of the name table that these give
+
+    @staticmethod
+    def of(rocm: RocmSettings, *, torch: bool) -> TranslationSettings:
+        """Without the root and the fingerprint."""
+        return TranslationSettings(
+            names=tuple(sorted(rocm.mappings.items())),
+            headers=tuple(sorted(rocm.header_mappings.items())),
+            native_warps=rocm.warp_size == "native",
+            torch=torch,
+            torch_overrides=torch and rocm.hipify_torch == "override",
+        )
 
 
 def cache_folder() -> str:

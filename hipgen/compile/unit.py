@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hipgen.base.graph import Graph
 from hipgen.compile.command import CompileCommand, HipCompiler
-from hipgen.compile.records import Finding, Include, Names, Outline, Surroundings
+from hipgen.compile.records import Finding, Include, Names, Outline, Prototype, Surroundings
 from hipgen.compile.store import Store
 
 _INSTALLED = ("/usr/local/include", "/usr/include")
@@ -104,6 +104,7 @@ class Unit:
             if guards
             else ()
         )
+        declaring = self._declaring_headers()
         translated = []
         for path, file in self._files.items():
             around = self._around._replace(
@@ -112,12 +113,26 @@ class Unit:
                 # Units share a header's translation unless it depends on what they differ in.
                 sees_cuda_h=self._sees_cuda_h or b"CUDA_VERSION" not in file.source,
                 lowered=lowered if file.outline.guards else (),
+                prototypes=self._prototypes(file, declaring.get(path, frozenset()) - {path}),
             )
             text, topics, findings = self._store.translate(file.source, around)
             translated.append(
                 TranslatedFile(file.spellings, path, text or file.source, bool(text), topics, findings)
             )
         return translated
+
+    def _declaring_headers(self) -> dict[str, Names]:
+        """For each file, the headers in its reach that declare device functions."""
+        labels = {path: [path] for path, file in self._files.items() if file.outline.prototypes}
+        return self._graph().gather(labels) if labels and self._command.language == "cuda" else {}
+
+    def _prototypes(self, file: _File, headers: Names) -> tuple[Prototype, ...]:
+        declared = {each for header in headers for each in self._files[header].outline.prototypes}
+        # An operator's name may be spelled with spaces.
+        return tuple(sorted(each for each in declared if each[1] in file.source or b"operator" in each[1]))
+
+    def _graph(self) -> Graph:
+        return Graph({path: file.included for path, file in self._files.items()})
 
     def translate_defines(self) -> tuple[tuple[str, ...], Names]:
         """A macro's value may name something of CUDA's, as in `-DSTREAM=cudaStreamPerThread`."""
@@ -147,7 +162,7 @@ class Unit:
             return {}
         from hipgen.port.ownership import visible_names
 
-        graph = Graph({path: file.included for path, file in self._files.items()})
+        graph = self._graph()
         return visible_names({path: sorted(names) for path, names in labels.items() if names}, graph, graph)
 
     def _add(self, first: str) -> str:

@@ -284,3 +284,19 @@ void load(CUmodule* m) {
     said = shell("gcc -c a.c", {"a.c": source}).stderr
     assert re.findall(r"a.c:(\d): warning: .*\[nvidia-binary\]", said) == ["6"]
     assert shell("gcc -w -c a.c").stderr == ""
+
+
+def test_the_report_follows_the_macros_and_sources_of_a_trees_own_build(tmp_path):
+    lacking = "#include <cuda_runtime.h>\nvoid stop() { cudaEGLStreamConsumerDisconnect(0); }\n"
+    files = {
+        "Makefile": "program:\n\tnvcc -DDISPLAY main.cu -o program\n",
+        "main.cu": f"#ifdef DISPLAY\n{lacking}#endif\nint main() {{}}\n",
+        "dead.cu": lacking,
+    }
+    make_tree(tmp_path, files)
+    assert "[own-build]" in hipgen("report", cwd=tmp_path, status=None).stderr
+    report = json.loads(hipgen("report", "--format=json", "--", "make", cwd=tmp_path, status=1).stdout)
+    assert [(each["path"], each["line"], each["level"]) for each in report["findings"]] == [
+        ("main.cu", 3, "error")
+    ]
+    assert {path.name for path in tmp_path.iterdir()} == set(files)
