@@ -112,10 +112,20 @@ class Translations:
             target,
             defines=translated(target.defines),
             device_flags=translated(target.device_flags, "-D"),
+            nvidia_flags=translated(target.nvidia_flags, "-D"),
             host_flags=translated(target.host_flags, "-D"),
+            sources=tuple(
+                each._replace(
+                    flags=translated(each.flags, "-D"), nvidia_flags=translated(each.nvidia_flags, "-D")
+                )
+                for each in target.sources
+            ),
             interface=target.interface
             and target.interface._replace(defines=translated(target.interface.defines)),
         )
+
+    def translated_define(self, define: str) -> str:
+        return self._translate_define(define)[0]
 
     def _translate_define(self, define: str) -> tuple[str, frozenset[str]]:
         """Most values are numbers, for which no translator needs to be made."""

@@ -5,14 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
+from hipgen.base.errors import InputError
 from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import Backend
 from hipgen.compile.recipe import Recipe
+from hipgen.settings import Config
 from hipgen.settings.model import Options, Strings
 
 # Every Clang from this one on takes the flags that are spelled for it.
 _OLDEST_CLANG = 15
 _patterns = cache(Patterns)
+
+
+def refuse_wrong_nvcc_flags(config: Config) -> None:
+    tables = config.settings.all_options()
+    for given in {
+        *(each.nvcc_flags for each in tables),
+        *(e.nvcc_flags for each in tables for e in each.files),
+    }:
+        try:
+            _ = given and _translated(given)
+        except InputError as error:
+            raise config.error(("nvcc_flags",), f"is wrong: {error}", error.diagnostic.remedy) from None
 
 
 def from_nvcc(flags: Strings, backend: Backend) -> Strings:

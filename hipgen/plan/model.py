@@ -97,7 +97,7 @@ class Target:
     asserts: bool = False
     shared: bool | None = None
     whole_archive: bool = True
-    file_name: str = ""  # of a library, where that is not its name
+    file_name: str = ""  # where it differs from what CMake would make of the name or of `output`
     standard: int = 17
     relocatable: bool = False
     output: str = ""
@@ -131,6 +131,7 @@ class Plan:
     placements: Mapping[str, str]  # source -> why it is in its targets
     left_out: Mapping[Backend, Mapping[str, Omission]]  # by source
     diagnostics: tuple[Diagnostic, ...]
+    clashes: tuple[Diagnostic, ...]  # all definitions that stand twice; `diagnostics` has only a few
 
     def on(self, backend: Backend) -> list[Target]:
         return [target for target in self.targets if target.backend == backend]

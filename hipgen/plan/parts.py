@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 
 from hipgen.base.diagnostics import Diagnostic
-from hipgen.base.phrases import some
+from hipgen.base.phrases import count, some
 from hipgen.plan import target_names
 from hipgen.plan.definitions import Definitions
 from hipgen.plan.linking import Clash, Linker
@@ -17,6 +17,7 @@ from hipgen.plan.references import References
 from hipgen.scan.tree import Tree
 
 _FIRST_WINS = "-Wl,--allow-multiple-definition"
+_MOST_CLASHES = 8
 _OUTCOMES = {
     "overridden": "so this file is not linked with {users}",
     "passed over": "and hipgen guessed that it is the one to link with {users}",
@@ -123,7 +124,7 @@ class Parts:
         flags = (*target.link_flags, *([_FIRST_WINS] if target.name in self._overriding else []))
         return dataclasses.replace(target, depends=tuple(depends), link_flags=flags)
 
-    def diagnostics(self) -> Iterator[Diagnostic]:
+    def clashes(self) -> Iterator[Diagnostic]:
         for clash, users in sorted(self._clashes.items()):
             outcome = _OUTCOMES[clash.outcome].format(users=some(list(users)))
             if clash in self._left_to_the_linker:
@@ -136,6 +137,21 @@ class Parts:
                 f"{clash.rival} also defines {clash.name}, {outcome}",
                 "to decide, list each program's sources under [targets], or add one file to 'exclude'",
             )
+
+
+def most_important(clashes: Sequence[Diagnostic]) -> list[Diagnostic]:
+    """One for each source, warnings first, and no more than a person will read."""
+    by_source: dict[str, Diagnostic] = {}
+    for clash in sorted(clashes, key=lambda each: each.level != "warning"):
+        by_source.setdefault(clash.path, clash)
+    shown, rest = list(by_source.values())[:_MOST_CLASHES], list(by_source.values())[_MOST_CLASHES:]
+    if rest:
+        message = (
+            f"{count(len(rest), 'more source')} with such a definition: {some([each.path for each in rest])}"
+        )
+        remedy = "'hipgen explain FILE' gives all that concerns a file"
+        shown.append(Diagnostic("", 0, rest[0].level, "duplicate-definition", message, remedy))
+    return shown
 
 
 def _may_have_parts(library: Target) -> bool:

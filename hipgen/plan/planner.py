@@ -8,7 +8,7 @@ from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import BACKENDS
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import generated, target_names, warnings
+from hipgen.plan import flags, generated, target_names, warnings
 from hipgen.plan.alternatives import guessed_alternatives
 from hipgen.plan.asserts import with_asserts
 from hipgen.plan.availability import Availability
@@ -19,7 +19,7 @@ from hipgen.plan.foreign import foreign_sources
 from hipgen.plan.groups import Grouping
 from hipgen.plan.interfaces import Interfaces
 from hipgen.plan.model import Group, Omission, Plan
-from hipgen.plan.parts import Parts
+from hipgen.plan.parts import Parts, most_important
 from hipgen.plan.probes import plan_probes
 from hipgen.plan.symbols import Symbols
 from hipgen.plan.targets import TargetMaker
@@ -32,6 +32,7 @@ from hipgen.settings import Config
 def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] = ()) -> Plan:
     """`failed` sources are left out, and so are their callers."""
     settings = config.settings
+    flags.refuse_wrong_nvcc_flags(config)
     sources = [path for path, file in scan.files.items() if file.role != "header"]
     if not settings.infer_targets:
         claims = [Patterns(target.sources) for target in settings.targets.values()]
@@ -86,7 +87,9 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
     generated.refuse_impossible(config, scan, targets)
     parts = Parts(targets, stated | generated.with_unknown_calls(settings, targets), scan.tree, definitions)
     left_out = {backend: available[backend].left_out for backend in BACKENDS}
+    clashes = tuple(parts.clashes())
     return Plan(
+        clashes=clashes,
         targets=with_asserts(parts.targets, scan.with_tests.framework),
         probes=probes,
         placements=grouping.placements,
@@ -95,7 +98,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
             *_mainless_tests(mainless),
             *warnings.untranslated_includes(targets, scan),
             *guessed_alternatives(left_out.values(), scan),
-            *parts.diagnostics(),
+            *most_important(clashes),
             *warnings.guessed_module_names(targets, scan, settings),
             *generated.stale_copies(scan),
             *warnings.unbuilt_test_cases(parts.targets, scan),

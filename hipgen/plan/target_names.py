@@ -62,10 +62,14 @@ def outputs(stems: Collection[str]) -> dict[str, str]:
         file = stem.rpartition("/")[2]
         if stem in folders:  # `x` cannot be both a program and the folder of others
             return f"{stem}/{file}-main"
-        # For Ninja, CMake makes a target of each program's file name, even where it has one of that name.
-        return f"{stem}-main" if file in _BUILT_IN else stem
+        return linkable(stem)
 
     return {stem: output(stem) for stem in stems}
+
+
+def linkable(output: str) -> str:
+    """For Ninja, CMake makes a target of each program's file name, even where it has one of that name."""
+    return f"{output}-main" if output.rpartition("/")[2] in _BUILT_IN else output
 
 
 def _extension_rank(path: str) -> int:

@@ -56,6 +56,8 @@ class TargetMaker:
         always = tuple(conditions[entry]) if entry and len(group.entries) == 1 else ()
         always = tuple(dict.fromkeys([*always, *(Condition(option=name) for name in switched)]))
         named = group.settings or _UNNAMED
+        output = self._output(group, backend, entry, defines)
+        linked_as = target_names.linkable(output) if group.type in ("program", "test") else output
         on_gpu = [table for table in own if isinstance(table, GpuOptions)]
         on_host = [table for table in own if not isinstance(table, GpuOptions)]
         return Target(
@@ -85,10 +87,10 @@ class TargetMaker:
             asserts=_last(own, "asserts", False),
             shared=named.shared,
             whole_archive=named.whole_archive,
-            file_name=self._output(group, backend, None) if named.output and is_library(group) else "",
+            file_name=output if named.output and (is_library(group) or output != linked_as) else "",
             standard=_last(own, "standard", _DEFAULT_STANDARD),
             relocatable=backend != "cpu" and _last(on_gpu, "relocatable", group.name in self.relocatable),
-            output=self._output(group, backend, entry, defines),
+            output=linked_as,
             args=named.args,
             interface=self.interfaces.of(group, paths, backend, defines) if group.type == "library" else None,
         )
@@ -147,7 +149,7 @@ class TargetMaker:
 
         return tuple(need._replace(required=is_required(need)) for _, need in sorted(strongest.items()))
 
-    def _output(self, group: Group, backend: Backend, entry: str | None, defines: Strings = ()) -> str:
+    def _output(self, group: Group, backend: Backend, entry: str | None, defines: Strings) -> str:
         if group.type == "module" and group.settings and group.settings.output:
             return group.settings.output
         if entry and group.type == "module" and (names := possible_names(entry, defines, self.scan.tree)):

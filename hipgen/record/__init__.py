@@ -4,5 +4,5 @@ scratch    makes the copy and a toolkit whose programs are `tools`, and runs the
 tools      stands in for nvcc and the C and C++ compilers, and notes each call in the `journal`
 artifacts  reads the journal as programs and libraries
 outputs    finds the files that the build generated, and how
-describe   turns both into settings, which `toml_text` writes and `verify` compares with the recording
+describe   turns both into settings, which `write` stores and `verify` compares with the recording
 """

@@ -77,9 +77,15 @@ def find_artifacts(recording: Recording) -> list[Artifact]:
         artifact.depends += [
             by_path[links[each].output] for each in note.shared if links[each].output in by_path
         ]
-    found = [each for each in dict.fromkeys(by_path.values()) if each.sources]
+    # What is gone again together with its sources was a check.
+    found = [
+        each
+        for each in dict.fromkeys(by_path.values())
+        if each.sources
+        and (os.path.exists(each.path) or any(os.path.exists(note.source) for note in each.sources))
+    ]
     for artifact in found:
-        artifact.depends = [each for each in dict.fromkeys(artifact.depends) if each.sources]
+        artifact.depends = [each for each in dict.fromkeys(artifact.depends) if each in found]
     _mark_tests(by_path, recording)
     _give_names(found)
     return sorted(found, key=lambda each: (each.kind == "program", each.name))
@@ -97,7 +103,7 @@ def _sources(numbers: Iterable[str], notes: Mapping[str, Note]) -> list[Compiled
 
 
 def _mark_tests(by_path: Mapping[str, Artifact], recording: Recording) -> None:
-    """A program that CTest runs in just one way becomes a test."""
+    """A program that is named for tests, and that CTest runs in just one way, becomes a test."""
     for folder in recording.build_folders:
         if (recording.tree / folder / "CTestTestfile.cmake").exists():
             command = [executables.ctest(), "--show-only=json-v1"]
@@ -107,13 +113,14 @@ def _mark_tests(by_path: Mapping[str, Artifact], recording: Recording) -> None:
             runs = Counter(os.path.realpath(program) for program, *_ in commands)
             for program, *arguments in commands:
                 artifact = by_path.get(os.path.realpath(program))
-                if (
-                    artifact
-                    and runs[artifact.path] == 1
-                    and "test"
-                    in os.path.relpath(artifact.sources[0].source + artifact.output, recording.tree).lower()
-                ):
+                if artifact and runs[artifact.path] == 1 and _is_named_for_tests(artifact, recording):
                     artifact.test_arguments = arguments
+
+
+def _is_named_for_tests(artifact: Artifact, recording: Recording) -> bool:
+    """Others may be products that also serve as a test, and those must be installed."""
+    paths = (artifact.path, *(note.source for note in artifact.sources))
+    return any("test" in os.path.relpath(path, recording.tree).lower() for path in paths)
 
 
 def _give_names(artifacts: list[Artifact]) -> None:
@@ -131,10 +138,11 @@ def _give_names(artifacts: list[Artifact]) -> None:
         wish = own[0] if len(own) == 1 else artifact.output
         wish = re.sub(r"[^\w.+-]", "_", wish, flags=re.ASCII).lstrip(".+-") or artifact.kind
         folder = re.sub(r"\W", "_", os.path.basename(os.path.dirname(artifact.path)), flags=re.ASCII)
+        is_namesake = any((each.name, each.kind) == (wish, artifact.kind) for each in artifacts)
         choices = [
             wish,
+            *([f"{folder}-{wish}"] if is_namesake else []),
             f"{wish}-{artifact.kind}",
-            f"{folder}-{wish}",
             *(f"{wish}-{n}" for n in range(2, len(artifacts) + 2)),
         ]
         artifact.name = next(

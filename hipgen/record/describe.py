@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ _CHECKS = {
     "args": checks.argument,
     **dict.fromkeys(("flags", "nvcc_flags", "link_flags"), checks.argument),
 }
+_OF_CUDA = re.compile(r"/cuda\b|^-l(cu|nv|npp|nccl)")
 _OLDEST_FOR_ROCM = 14
 _OLDEST_FOR_THRUST = 17
 _FEWEST_FOR_A_WILDCARD = 3
@@ -62,7 +64,7 @@ class Description:
         self.settings: Table = {
             **_hoist(list(targets.values())),
             "options": {},
-            "classify": self._classes(targets),
+            "classify": self._classes(),
             "generate": self._outputs.entries,
             "targets": targets,
         }
@@ -72,6 +74,7 @@ class Description:
         own = list(self.sources[artifact.name])
         on_gpu = self._is_for_gpus(artifact)
         is_library = artifact.kind in ("static", "shared")
+        output = self._output(artifact)
         standard = options.standard_of(artifact.sources)
         if standard and on_gpu:
             uses_thrust = any(
@@ -83,7 +86,7 @@ class Description:
         )
         table = {
             "type": "test" if artifact.test_arguments is not None else _TYPES[artifact.kind],
-            "output": artifact.output if artifact.output != artifact.name or (is_library and on_gpu) else "",
+            "output": output if output != artifact.name or (is_library and on_gpu) else "",
             "shared": artifact.kind == "shared" if is_library else None,
             "whole_archive": False if artifact.kind == "static" and not artifact.is_linked_whole else None,
             "backends": ["cuda", "rocm"] if on_gpu else ["cpu"],
@@ -104,6 +107,14 @@ class Description:
         for holder in (table, *table["files"]):
             self._drop_what_cmake_cannot_take(holder, artifact.name)
         return table
+
+    def _output(self, artifact: Artifact) -> str:
+        """All programs go into one folder, so those of one name keep the folders that they had."""
+        namesakes = sum((each.kind, each.output) == (artifact.kind, artifact.output) for each in self._reach)
+        wish = artifact.output if namesakes == 1 else artifact.name
+        if namesakes > 1 and artifact.kind == "program":
+            wish = self._places.in_project(artifact.path).removeprefix("generated/")
+        return wish if _is_valid(checks.output, wish) else artifact.name
 
     def _cuda_files(self) -> set[str]:
         return {
@@ -135,7 +146,7 @@ class Description:
         return (
             artifact.link is None
             or any(each.nvcc_options for each in artifact.sources)
-            or any("cu" in word for word in words)
+            or any(_OF_CUDA.search(word) for word in words)
         )
 
     def _patterns(self, paths: Collection[str]) -> list[str]:
@@ -161,7 +172,7 @@ class Description:
                 patterns += map(exact_pattern, own)
         return patterns
 
-    def _classes(self, targets: Mapping[str, Table]) -> Table:
+    def _classes(self) -> Table:
         """`verify` adds what only a scan can tell."""
         by_nvcc = {
             path for sources in self.sources.values() for path, is_device in sources.items() if is_device

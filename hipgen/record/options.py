@@ -107,7 +107,7 @@ def link_options(
     links = ["openmp"] if any(flag.startswith("-fopenmp") for flag in flags) else []
     links += ["threads"] if "-pthread" in flags else []
     libraries, unwanted = [], {*of_cuda, *_COME_WITH_THE_COMPILER}
-    for item in link.foreign if link else ():
+    for item in (each for each in (link.foreign if link else ()) if not places.is_made(each)):
         name = (
             item[2:].removesuffix("_static")
             if item.startswith("-l")
@@ -148,7 +148,7 @@ def _words(units: Iterable[tuple[str, ...]]) -> list[str]:
 
 
 def _defines(source: Compiled, places: Places) -> list[tuple[str, ...]]:
-    kept = (define for define in source.defines if not _DEFINES_OF_THE_BUILD.fullmatch(define))
+    kept = (define for define in dict.fromkeys(source.defines) if not _DEFINES_OF_THE_BUILD.fullmatch(define))
     return [(places.with_placeholders(define),) for define in kept]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from hipgen import settings
 from hipgen.base.diagnostics import emit
 from hipgen.base.errors import InputError
 from hipgen.plan.project import Project
-from hipgen.record.scratch import _copy
+from hipgen.record.scratch import copy_tree, for_copy
 from hipgen.record.write import write_recorded_settings
 
 
@@ -24,10 +23,7 @@ def recorded_project(root: Path, command: Sequence[str]) -> Iterator[Project]:
         raise InputError(message, code="config-exists", remedy="leave out the command", path=existing)
     with tempfile.TemporaryDirectory(prefix="hipgen-", ignore_cleanup_errors=True) as scratch:
         copy = Path(scratch).resolve() / root.name
-        _copy(root, copy)
-        inside = re.compile(re.escape(str(root)) + r"(?![\w.-])")
-        project, diagnostics = write_recorded_settings(
-            copy, [inside.sub(lambda _: str(copy), word) for word in command]
-        )
+        copy_tree(root, copy)
+        project, diagnostics = write_recorded_settings(copy, for_copy(command, root, copy))
         emit(diagnostics)
         yield project

@@ -19,13 +19,13 @@ from hipgen.base.watch import Signature, signature
 from hipgen.catalog.libraries import built_in_libraries
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.compile.command import HipCompiler
-from hipgen.compile.makefiles import fixed_variables, make_flags
+from hipgen.compile.makefiles import fixed_in_cmake, fixed_variables, make_flags, with_toolkit
 from hipgen.compile.store import TranslationSettings
 from hipgen.compile.toolkit import CUDA_RELEASE, Toolkit
 from hipgen.compile.toolkit.environment import variables
-from hipgen.compile.toolkit.layout import find_host_compilers, write_toolkit
+from hipgen.compile.toolkit.layout import CMAKE_TOOLCHAIN, find_host_compilers, write_toolkit
 from hipgen.record import tools
-from hipgen.record.journal import BLANK_NUMBER, MARK, Journal
+from hipgen.record.journal import BLANK_NUMBER, MARK, Compiled, Journal
 
 _BUILD_MARKS = ("CMakeCache.txt", "meson-private")
 _NEVER_COPIED = (".o", ".obj", ".lo", ".pyc")
@@ -69,18 +69,16 @@ class Recording(NamedTuple):
 def record(root: Path, command: Sequence[str], scratch: Path) -> Recording:
     _refuse_to_install(command)
     tree = scratch / tools.TREE / root.name
-    _copy(root, tree)
+    copy_tree(root, tree)
+    (scratch / tools.ORIGINAL).symlink_to(root)
     before = dict(_signatures(tree))
     toolkit, journal = _make_toolkit(scratch)
     recipes = scratch / "recipes"
     recipes.mkdir()
     environment = _environment(toolkit, tree, recipes)
-    inside = re.compile(re.escape(str(root)) + r"(?![\w.-])")
-    _run([inside.sub(lambda _: str(tree), word) for word in command], tree, environment)
+    _run([with_toolkit(word, toolkit.folder) for word in for_copy(command, root, tree)], tree, environment)
     folders = _build_folders(tree)
-    if not any(
-        getattr(note, "output", "") and not tools.is_check(note[0]) for note in journal.all().values()
-    ):
+    if all(tools.is_check(note.source) for note in journal.all().values() if isinstance(note, Compiled)):
         for folder in folders:  # the command has only configured
             is_cmake = (tree / folder / "CMakeCache.txt").exists()
             _run([executables.cmake(), "--build", "."] if is_cmake else ["ninja"], tree / folder, environment)
@@ -96,7 +94,13 @@ def _refuse_to_install(command: Sequence[str]) -> None:
         raise InputError(message, code="record-failed", remedy=remedy)
 
 
-def _copy(root: Path, tree: Path) -> None:
+def for_copy(command: Sequence[str], root: Path, copy: Path) -> list[str]:
+    """With the copy's path wherever the command names the project's."""
+    inside = re.compile(re.escape(str(root)) + r"(?![\w.-])")
+    return [inside.sub(lambda _: str(copy), word) for word in command]
+
+
+def copy_tree(root: Path, tree: Path) -> None:
     """Without what an earlier build left, which would make this one skip steps or work in the original."""
     for folder, folders, names in os.walk(root):
         here = tree / os.path.relpath(folder, root)
@@ -207,6 +211,8 @@ def _environment(toolkit: Toolkit, tree: Path, recipes: Path) -> dict[str, str]:
     shell.chmod(0o777)
     fixed = [each for each in fixed_variables(str(tree), toolkit.folder) if each.is_safe_to_set]
     environment["MAKEFLAGS"] = f"{make_flags(fixed, os.environ.get('MAKEFLAGS', ''))} SHELL={shell}"
+    if any(fixed_in_cmake(str(tree))):
+        environment.setdefault("CMAKE_TOOLCHAIN_FILE", f"{toolkit.folder}/{CMAKE_TOOLCHAIN}")
     # A compiler cache would store placeholders, and an install step must stay in the scratch folder.
     return environment | {
         "CCACHE_DISABLE": "1",

@@ -21,7 +21,8 @@ from hipgen.compile.tools import TRIPWIRE
 from hipgen.record.journal import Compiled, Journal, Linked, Unsupported, numbers_in
 
 RUN = "hipgen-run"  # a placeholder program calls this with its number
-TREE, JOURNAL = "tree", "journal"  # the folders beside the toolkit
+TREE, JOURNAL, ORIGINAL = "tree", "journal", "original"  # beside the toolkit; the last is a link
+_LARGEST_CHECK = 2000
 _CHECK = re.compile(
     r"/CMakeFiles/(CMake(Tmp|Scratch)|\d[^/]*|Check\w+|Find\w+)/|/meson-private/|/conftest[^/]*$"
 )
@@ -65,7 +66,7 @@ class _Recorder:
     def host_compiler(self, compiler: str, words: Sequence[str]) -> int:
         call = host.parse(words, is_cxx="++" in os.path.basename(compiler))
         sources = [(each.value, each.language) for each in call.arguments if each.language and each.value]
-        own = [(path, language) for path, language in sources if not is_check(os.path.realpath(path))]
+        own = [(path, language) for path, language in sources if not self._is_to_be_compiled(path)]
         if "-" in dict(sources) or call.mode in ("preprocess", "assemble"):
             own = []
         if not own and (call.mode != "link" or not self._has_placeholders(call)):
@@ -135,6 +136,18 @@ class _Recorder:
                 self.journal.add(Unsupported(_real(source), f"nvcc --{call.mode}"))
                 open(named or _object_of(source)[:-1] + call.mode, "wb").close()
         return 0
+
+    def _is_to_be_compiled(self, source: str) -> bool:
+        """A hand-written configure script makes its checks in the tree: tiny, self-contained programs."""
+        path, scratch = os.path.realpath(source), os.path.dirname(self.toolkit.folder)
+        if is_check(path):
+            return True
+        in_project = os.path.relpath(path, f"{scratch}/{TREE}").partition("/")[2]
+        if os.path.lexists(f"{scratch}/{ORIGINAL}/{in_project}") or not os.path.isfile(path):
+            return False
+        with open(path, "rb") as file:
+            text = file.read(_LARGEST_CHECK)
+        return len(text) < _LARGEST_CHECK and b"main" in text and not re.search(rb'include\s*"', text)
 
     def _really(self, command: list[str], call: host.HostCall) -> int:
         """The toolkit's libraries are empty, and a check for one of their functions must pass anyway."""

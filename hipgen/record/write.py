@@ -41,4 +41,8 @@ def write_recorded_settings(root: Path, command: Sequence[str]) -> tuple[Project
 
     verify.correct_classes(description, saved())
     project = saved()
-    return project, [*description.diagnostics, *verify.differences(description.sources, project)]
+    return project, [
+        *description.diagnostics,
+        *verify.differences(description.sources, project),
+        *verify.left_by_earlier_builds(project),
+    ]

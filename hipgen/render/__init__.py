@@ -134,7 +134,7 @@ def _project(project: Project, included: Collection[str], *, has_gpu: bool) -> d
         "has_c": any(source.path.endswith(".c") for target in plan.targets for source in target.sources),
         "prepare_wheel": modules and _prepare_wheel(plan.on("cpu"), modules),
         "enable_backends": _enable_backends(project) if has_gpu else "hipgen_disable_backends()",
-        "declarations": list(declarations(project)),
+        "declarations": list(declarations(project, translations)),
         "backends": backends,
     }
 

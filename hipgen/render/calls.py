@@ -48,7 +48,7 @@ def target_calls(
         body += [call("hipgen_add_libraries", [target.name, *libraries], {})] if libraries else []
         calls.append(_if(conditions, target.backend, f"\n{' ' * inner}  ".join(body), inner))
     if target.file_name:
-        calls.append(call("hipgen_name_library", [target.name, target.file_name], {}, inner))
+        calls.append(call("hipgen_name_file", [target.name, target.file_name.rpartition("/")[2]], {}, inner))
     if target.link_libraries:
         calls.append(call("hipgen_link_files", [target.name, *target.link_libraries], {}, inner))
     by_flags: dict[tuple[str, str], list[str]] = defaultdict(list)

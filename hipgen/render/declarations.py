@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from hipgen.mirror.translations import Translations
 from hipgen.plan import generated
 from hipgen.plan.project import Project
 from hipgen.render.cmake_syntax import bracketed, call, quote
@@ -20,12 +21,12 @@ _PLACEHOLDER = re.compile("(" + "|".join(map(re.escape, _VARIABLES)) + ")")
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "$": "\\$", "\n": "\\n", "\r": "\\r"})
 
 
-def declarations(project: Project) -> Iterator[str]:
+def declarations(project: Project, translations: Translations) -> Iterator[str]:
     for name, switch in project.settings.options.items():
         defines = [define if "=" in define else f"{define}=1" for define in switch.defines]
-        yield call(
-            "hipgen_option", [name, "ON" if switch.default else "OFF", switch.doc], {"DEFINES": defines}
-        )
+        on_rocm = list(map(translations.translated_define, defines))
+        keywords = {"DEFINES": defines, "ROCM_DEFINES": on_rocm if on_rocm != defines else []}
+        yield call("hipgen_option", [name, "ON" if switch.default else "OFF", switch.doc], keywords)
     for path, entry in project.settings.generate.items():
         if entry.template:
             yield _template(path, entry, project)

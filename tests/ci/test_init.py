@@ -11,7 +11,7 @@ TREE = {
     "src/a.cc": '#include "zip.h"\n#ifdef USE_CUDA\n#endif\n#if DEMO_GPU_ENABLED\n#endif\n',
     "src/b.cc": "#define HAVE_CUDA 1\n#if HAVE_CUDA && !NO_USE_CUDA && USE_CUDA && USE_CUDA_GRAPHS\n#endif\n",
     "src/blas.cu": "#include <cublas_v2.h>\n__global__ void k() {}\n",
-    "src/ptx.cu": '__global__ void p(int* x) { asm("ldmatrix.sync.aligned.x1.b16 {%0};" : "=r"(*x)); }\n',
+    "src/ptx.cu": '__global__ void p(int* x) { asm("wgmma.fence.sync.aligned;" : "=r"(*x)); }\n',
     "third_party/zip/zip.h": "int zip();\n",
     "third_party/zip/zip.c": '#include "zip.h"\n#include "crc.h"\nint zip() { return crc(); }\n',
     "third_party/zip/examples/demo.c": MAIN,

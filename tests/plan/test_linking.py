@@ -1,7 +1,7 @@
 """Which of a library's sources a program links."""
 
 import pytest
-from trees import MAIN, classes, load
+from trees import MAIN, classes, command, load
 
 from hipgen.plan.model import linked_sources
 
@@ -199,3 +199,12 @@ def test_cases_are_found_in_any_spelling_through_own_headers(tmp_path, header, c
 )
 def test_a_file_that_is_not_cxx_is_not_compiled(tmp_path, name, text):
     assert load(tmp_path, {name: text, "a.cc": MAIN}).plan.on("rocm") == []
+
+
+def test_many_clashes_are_summed_up_and_explain_has_each(tmp_path, capsys):
+    files = {f"lib/{n}.cc": "void f() {}\n" for n in range(30)} | {
+        "apps/a.cc": program("f();", "void f();\n")
+    }
+    said = [each.message for each in load(tmp_path, files).plan.diagnostics]
+    assert len(said) == 9 and said[-1].startswith("21 more sources")
+    assert "also defines f" in command(capsys, "explain", tmp_path / "lib/9.cc").out

@@ -330,7 +330,7 @@ def test_gpu_headers_alone_are_a_library_for_each_backend(tmp_path, header, othe
 
 
 def test_the_report_reads_a_library_of_headers(tmp_path, capsys):
-    ptx = '__global__ void f(int* x) { asm("ldmatrix.sync.aligned.x1.b16 {%0};" : "=r"(*x)); }\n'
+    ptx = '__global__ void f(int* x) { asm("wgmma.fence.sync.aligned;" : "=r"(*x)); }\n'
     load(tmp_path, {"k.cuh": ptx})
     printed = command(capsys, "report", tmp_path, status=1).out
     assert "k.cuh:1: error" in printed and "rocm.exclude" not in printed

@@ -45,6 +45,7 @@ def _explain(project: Project, path: str) -> Iterator[tuple[str, str]]:
     yield "role", f"{file.role}, because {file.role_reason}"
     if path in project.plan.placements:
         yield "place", project.plan.placements[path]
+    yield from (("clash", each.message) for each in project.plan.clashes if each.path == path)
     for backend in BACKENDS:
         yield (
             backend,

@@ -1,6 +1,7 @@
-# hipgen_name_library(name file-name)
+# hipgen_name_file(name file-name)
 #
 #   Builds a library as libFILE-NAME.a or .so. With both GPU backends in one folder, each keeps its suffix.
+#   A program is copied to that name, which is one that CMake keeps for itself, such as `test`.
 #
 # hipgen_link_files(name item...)
 #
@@ -9,14 +10,20 @@
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.24)
 
-function(hipgen_name_library name file)
+function(hipgen_name_file name file)
   if(HIPGEN_WITH_CUDA AND HIPGEN_WITH_ROCM AND name MATCHES "(_cuda|_hip)$")
     set(suffix ${CMAKE_MATCH_1})
     if(NOT file MATCHES "${suffix}$")
       string(APPEND file ${suffix})
     endif()
   endif()
-  set_target_properties(${name} PROPERTIES OUTPUT_NAME "${file}")
+  get_target_property(type ${name} TYPE)
+  if(type STREQUAL "EXECUTABLE")
+    add_custom_command(TARGET ${name} POST_BUILD VERBATIM COMMAND "${CMAKE_COMMAND}" -E copy
+      "$<TARGET_FILE:${name}>" "$<TARGET_FILE_DIR:${name}>/${file}${CMAKE_EXECUTABLE_SUFFIX}")
+  else()
+    set_target_properties(${name} PROPERTIES OUTPUT_NAME "${file}")
+  endif()
 endfunction()
 
 function(hipgen_link_files name)
