@@ -294,7 +294,7 @@ class Linker:
         found: dict[str, Clash] = {}
         for name in self._tree.facts[path].scoped_classes:
             for other_file, sources in self._class_users.get(name, {}).items():
-                is_copy = os.path.basename(other_file) == os.path.basename(path)
+                is_copy = self._references.likeness(other_file) == self._references.likeness(path)
                 if not is_copy or self._class_users[name][path]:
                     for other in sources - self._class_users[name][path]:
                         found.setdefault(other, Clash(other, path, f"class {name.lstrip(':')}", "both"))

@@ -49,7 +49,7 @@ class References:
         for path in library_sources:
             for symbol in definitions.of[path]:
                 self._index(symbol, path)
-        self._serve_copied_headers()
+        self._serve_copied_headers(definitions)
         self._functions = sorted(key for key in self.symbols if not key.startswith((_ANY_FORM, _CLASS)))
         self._reversed = sorted(name[::-1] for name in self._functions)
         words = {key.removeprefix(_ANY_FORM).encode() for key in self.symbols if not key.startswith(_CLASS)}
@@ -64,6 +64,10 @@ class References:
         return [
             path for path in self.class_files.get(scope, ()) if self._reach[source] >> self._bit[path] & 1
         ]
+
+    def likeness(self, header: str) -> tuple[str, frozenset[bytes]]:
+        """Equal for copies of a header: its name, and the words in its classes and functions."""
+        return header.rpartition("/")[2], frozenset(self._tree.facts[header].uses.split())
 
     def _index(self, symbol: Symbol, source: str) -> None:
         scope, _, function = symbol.name.rpartition("::")
@@ -80,12 +84,24 @@ class References:
         for key in keys:
             self.symbols[key].add(symbol)
 
-    def _serve_copied_headers(self) -> None:
+    def _serve_copied_headers(self, definitions: Definitions) -> None:
         """A public header may be a copy of the one that the class's source includes."""
+        repeated = {name for name, paths in self.class_files.items() if len(paths) > 1}
+        with_own_source = {
+            path
+            for symbol, definers in definitions.definers.items()
+            if symbol.name.rpartition("::")[0] in repeated
+            for definer in definers
+            for path in self.class_files_of(symbol, definer)
+        }
         for paths in self.class_files.values():
-            implemented = {path.rpartition("/")[2]: path for path in paths if self.of[path]}
-            for path in paths:
-                if not self.of[path] and (original := implemented.get(path.rpartition("/")[2])):
+            implemented = {self.likeness(path): path for path in paths if len(paths) > 1 and self.of[path]}
+            for path in paths if implemented else ():
+                if (
+                    path not in with_own_source
+                    and not self.of[path]
+                    and (original := implemented.get(self.likeness(path)))
+                ):
                     self.of[path] = set(self.of[original])
 
     def _mentioned(self, path: str) -> Iterator[str]:

@@ -208,3 +208,23 @@ def test_many_clashes_are_summed_up_and_explain_has_each(tmp_path, capsys):
     said = [each.message for each in load(tmp_path, files).plan.diagnostics]
     assert len(said) == 9 and said[-1].startswith("21 more sources")
     assert "also defines f" in command(capsys, "explain", tmp_path / "lib/9.cc").out
+
+
+@pytest.mark.parametrize("has_own_source", [False, True])
+def test_a_header_of_the_same_name_is_a_copy_only_if_nothing_else_implements_it(tmp_path, has_own_source):
+    files = dict.fromkeys(["lib/x.h", "apps/x.h"], "struct S { void f(); };\n")
+    files["lib/x.cc"] = '#include "x.h"\nvoid S::f() {}\nvoid more() {}\n'
+    files["apps/a.cc"] = program("S().f();") + "void S::f() {}\n" * has_own_source
+    assert linked(tmp_path, files) == ([] if has_own_source else ["lib/x.cc"], [])
+
+
+def test_another_class_in_a_header_of_the_same_name_is_no_copy(tmp_path):
+    files = {
+        "lib/x.h": "struct S { virtual ~S(); };\n",
+        "lib/x.cc": '#include "x.h"\nS::~S() {}\n',
+        "apps/x.h": "struct S { virtual ~S() { mine(); } };\n",
+        "apps/a.cc": program("S s;"),
+    }
+    assert linked(tmp_path, files) == ([], [])
+    files["lib/x.cc"] += "REGISTER(S);\n"
+    assert linked(tmp_path, files) == ([], [("lib/x.cc", "duplicate-definition")])
