@@ -22,6 +22,7 @@ class CompileCommand(NamedTuple):
     defines: Strings = ()  # NAME or NAME=VALUE
     undefines: Strings = ()  # -U, which come before the defines
     flags: Strings = ()  # all others, in Clang's or GCC's spelling
+    takes_hip_branches: bool = True  # in files that have branches for both nvcc and HIP
     folder: str = ""  # where the compiler runs; empty for the current folder
 
     def absolute(self, path: str) -> str:

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from hipgen.base.diagnostics import Diagnostic
-from hipgen.base.errors import InputError
 from hipgen.compile.findings import Place, causes_of_errors
 from hipgen.compile.prepare import Prepared
 
@@ -16,12 +14,6 @@ _COLOR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _HEADLINE = re.compile(r"(.+?):(\d+):(?:\d+:)? (fatal error|error|warning|note): ")
 _CONTEXT = re.compile(r"In file included from |\s+from \S+:\d+[,:]$|\S.*: In ")
 _SUMMARY = re.compile(r"\d+ (?:warning|error)s? .*generated|compilation terminated")
-_UNKNOWN_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '([^']+)'")
-_UNKNOWN_KERNEL = re.compile(
-    r"^(.+?):(\d+):\d+: error: use of undeclared identifier '(\w+)'.*\n.*\b\3\b.*<<<", re.M
-)
-# GCC's flags that Clang lacks, and that change what a program computes.
-_CHANGES_RESULTS = re.compile(r"-f(?:single-precision-constant|cx-|excess-precision|short-double)")
 
 
 class _Message(NamedTuple):
@@ -32,23 +24,8 @@ class _Message(NamedTuple):
     places: list[Place]
 
 
-def unknown_flags(messages: str, arguments: Sequence[str]) -> list[str]:
-    return [
-        flag for flag in dict.fromkeys(_UNKNOWN_FLAG.findall(_COLOR.sub("", messages))) if flag in arguments
-    ]
-
-
-def about_dropped_flags(flags: Sequence[str], source: str) -> Diagnostic:
-    for flag in filter(_CHANGES_RESULTS.match, flags):
-        message = f"{flag} changes results, and Clang, which compiles this file's host code, does not have it"
-        raise InputError(message, code="unsupported-option", remedy="build without it", path=source)
-    message = f"Clang compiles this file's host code, and does so without {' '.join(flags)}, which it lacks"
-    return Diagnostic(source, 0, "warning", "dropped-option", message)
-
-
-def launch_of_unknown_kernel(messages: str) -> tuple[str, int] | None:
-    found = _UNKNOWN_KERNEL.search(_COLOR.sub("", messages))
-    return (found[1], int(found[2])) if found else None
+def without_colors(text: str) -> str:
+    return _COLOR.sub("", text)
 
 
 def with_causes(said: str, prepared: Prepared) -> str:
@@ -69,7 +46,7 @@ def _messages(said: str) -> Iterator[_Message]:
     is_error = False
     context: list[str] = []
     for line in said.splitlines(keepends=True):
-        plain = _COLOR.sub("", line)
+        plain = without_colors(line)
         headline = _HEADLINE.match(plain)
         if not headline and _CONTEXT.match(plain):
             context.append(line)

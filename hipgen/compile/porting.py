@@ -73,6 +73,7 @@ class Porter:
             own_names=frozenset(around.own_names),
             own_headers=frozenset(around.own_headers),
             sees_cuda_h=around.sees_cuda_h,
+            takes_hip_branches=around.takes_hip_branches,
             lowered=frozenset(around.lowered),
             declared_spaces=frozenset(around.prototypes),
         )

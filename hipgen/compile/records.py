@@ -37,6 +37,7 @@ class Surroundings(NamedTuple):
     rocm_version: str
     gpus: tuple[str, ...]
     defines: tuple[str, ...] = ()  # those of the command line that may choose a branch for HIP
+    takes_hip_branches: bool = True
     own_names: tuple[str, ...] = ()
     own_headers: tuple[str, ...] = ()
     sees_cuda_h: bool = True

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from hipgen.base.diagnostics import Diagnostic
-from hipgen.compile import depfile, messages
+from hipgen.compile import depfile
 from hipgen.compile.command import CompileCommand
 from hipgen.compile.depfile import DependencyRequest
 from hipgen.compile.findings import despite_compiling
+from hipgen.compile.messages import with_causes
 from hipgen.compile.prepare import Prepared, prepare
+from hipgen.compile.second_tries import Failure, second_try
 from hipgen.compile.session import Session
 from hipgen.compile.unit import is_installed
 
@@ -25,10 +26,6 @@ MODES = {
     "check": (["-fsyntax-only"], ""),
     "dependencies": ([], ""),
 }
-
-_IN_TEMPLATES = re.compile(r"/(?:thrust|hipcub|rocprim)/\S+:\d+:.*error")
-# Other arguments for a compile that failed, and what to tell the user of them.
-SecondTry = tuple[list[str], Diagnostic] | None
 
 
 class Step(NamedTuple):
@@ -51,74 +48,41 @@ def prepare_in_toolkit(command: CompileCommand, session: Session, host_compiler:
 
 
 def run_step(step: Step, prepared: Prepared, session: Session) -> None:
-    flags = [*MODES[step.mode][0]]
-    request, listing = step.dependencies, ""
-    if request:
-        listing = session.temporary_path("listed.d")
-        flag = "-M" if request.with_system_headers else "-MM"
-        flags += [flag, "-o", listing] if step.mode == "dependencies" else [f"{flag}D", "-MF", listing]
-    if step.mode not in ("dependencies", "check"):
-        flags += ["-o", step.output or "-"]
-    if sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb":
-        flags.append("-fdiagnostics-color=always")
-    arguments = prepared.arguments
-    status, said = session.attempt([*arguments, *flags])
-    if status and step.command.language == "c++" and prepared.uses_templates and _IN_TEMPLATES.search(said):
-        _run_as_device_file(step, session)
+    listing = session.temporary_path("listed.d") if step.dependencies else ""
+    # A first try that fails must leave nothing on standard output.
+    is_printed = step.mode in ("preprocess", "assemble") and step.output in ("", "-")
+    output = session.temporary_path("output") if is_printed else step.output
+    flags = list(_output_flags(step, output, listing))
+    command, notes = step.command, []
+    status, said = session.attempt([*prepared.arguments, *flags])
+    while status and (other := second_try(Failure(command, prepared, said, session.toolkit.compiler))):
+        command, prepared = other.command, prepare_in_toolkit(other.command, session, "")
+        notes += [other.warning] if other.warning else []
+        status, said = session.attempt([*prepared.arguments, *flags])
+    if session.is_dry_run:
         return
-    notes: list[Diagnostic] = []
-    for second_try in (
-        (_without_unknown_flags, _with_late_templates) if step.command.language == "cuda" else ()
-    ):
-        if status and (other := second_try(said, arguments, step.command.source)):
-            other_status, other_said = session.attempt([*other[0], *flags])
-            # If the looser reading of templates fails too, the first errors are the ones to mend.
-            if not other_status or second_try is _without_unknown_flags:
-                status, said, arguments = other_status, other_said, other[0]
-                notes.append(other[1])
-    said = messages.with_causes(said, prepared)
-    if not status and step.mode in ("compile", "assemble", "check") and not session.is_dry_run:
-        found = despite_compiling(prepared._replace(arguments=arguments))
-        notes += [each for each in found if each.level == "error" or "-w" not in arguments]
-        status = int(any(each.level == "error" for each in notes))
-    if status and step.mode == "compile" and os.path.isfile(step.output):
-        os.unlink(step.output)
-    session.conclude(status, "".join(f"{note}\n" for note in notes) + said)
-    if request and not session.is_dry_run:
-        _write_rules(request, listing, prepared, session)
+    if not status and step.mode in ("compile", "assemble", "check"):
+        notes += despite_compiling(prepared)
+        status = int(any(note.level == "error" for note in notes))
+    if is_printed and os.path.isfile(output):
+        sys.stdout.buffer.write(Path(output).read_bytes())
+    elif status and step.mode == "compile" and os.path.isfile(output):
+        os.unlink(output)
+    shown = [note for note in notes if note.level == "error" or "-w" not in command.flags]
+    session.conclude(status, "".join(f"{note}\n" for note in shown) + with_causes(said, prepared))
+    if step.dependencies:
+        _write_rules(step.dependencies, listing, prepared, session)
 
 
-def _run_as_device_file(step: Step, session: Session) -> None:
-    """Any C++ compiler can read Thrust, but only Clang in its HIP mode can read rocThrust."""
-    from hipgen.compile.nvcc.arguments import parse
-    from hipgen.compile.nvcc.flags import device_command
-
-    command = device_command(
-        step.command._replace(language="cuda"), parse([]), session.toolkit.compiler.version
-    )
-    run_step(step._replace(command=command), prepare_in_toolkit(command, session, ""), session)
-
-
-def _without_unknown_flags(said: str, arguments: list[str], source: str) -> SecondTry:
-    if not (unknown := messages.unknown_flags(said, arguments)):
-        return None
-    kept: list[str] = []
-    for word in arguments:
-        if word not in unknown:
-            kept.append(word)
-        elif kept[-1] == "-Xarch_host":
-            kept.pop()
-    return kept, messages.about_dropped_flags(unknown, source)
-
-
-def _with_late_templates(said: str, arguments: list[str], _: str) -> SecondTry:
-    """nvcc looks for a launch's kernel only when the template around the launch is used."""
-    if not (launch := messages.launch_of_unknown_kernel(said)):
-        return None
-    message = "this kernel is not declared, so templates were compiled only where they are used, as nvcc does"
-    remedy = "remove the launch, or correct the name"
-    warning = Diagnostic(*launch, "warning", "late-templates", message, remedy)
-    return [*arguments, "-fdelayed-template-parsing"], warning
+def _output_flags(step: Step, output: str, listing: str) -> Iterator[str]:
+    yield from MODES[step.mode][0]
+    if step.dependencies:
+        flag = "-M" if step.dependencies.with_system_headers else "-MM"
+        yield from (flag, "-o", listing) if step.mode == "dependencies" else (f"{flag}D", "-MF", listing)
+    if step.mode not in ("dependencies", "check"):
+        yield from ("-o", output)
+    if sys.stderr.isatty() and os.environ.get("TERM", "dumb") != "dumb":
+        yield "-fdiagnostics-color=always"
 
 
 def _write_rules(request: DependencyRequest, listing: str, prepared: Prepared, session: Session) -> None:

@@ -29,6 +29,7 @@ def is_installed(path: str) -> bool:
 class TranslatedFile(NamedTuple):
     spellings: list[str]  # each path by which the compiler may open it; the first is its name in messages
     real_path: str
+    source: bytes
     text: bytes
     is_changed: bool
     topics: Names
@@ -50,7 +51,7 @@ class Unit:
         self._command, self._store = command, store
         switches = tuple(sorted(each for each in command.defines if _MAY_CHOOSE_HIP.match(each)))
         release = ".".join(compiler.rocm_version.split(".")[:2])
-        self._around = Surroundings(release, compiler.architectures, switches)
+        self._around = Surroundings(release, compiler.architectures, switches, command.takes_hip_branches)
         self._sees_cuda_h = False
         named = [
             each for each in (*command.include_folders, *command.system_folders) if each not in _INSTALLED
@@ -117,7 +118,9 @@ class Unit:
             )
             text, topics, findings = self._store.translate(file.source, around)
             translated.append(
-                TranslatedFile(file.spellings, path, text or file.source, bool(text), topics, findings)
+                TranslatedFile(
+                    file.spellings, path, file.source, text or file.source, bool(text), topics, findings
+                )
             )
         return translated
 

@@ -210,6 +210,15 @@ def test_thrust_in_a_host_file_and_openmp_in_a_device_file(tmp_path, cache):
     )
 
 
+def test_a_cuda_back_end_that_refuses_hip_gets_the_branches_for_nvcc(shell):
+    files = {
+        "vendor.h": "#if defined(__NVCC__)\n#define GPU 1\n#elif defined(__HIP__)\n#define GPU 2\n#endif\n",
+        "a.cu": '#include "vendor.h"\n#if GPU != 1\n#error this back end needs nvcc\n#endif\nint v = GPU;\n',
+    }
+    result = shell("nvcc -E a.cu", files)
+    assert re.match(r"a.cu:3: warning: .*\[cuda-branches\]", result.stderr) and "int v = 1;" in result.stdout
+
+
 def test_a_build_folder_for_another_gpu_is_an_error(shell):
     said = shell("HIPGEN_EXEC_ARCHITECTURES=gfx1030 nvcc -c a.cu", {"a.cu": ""}, 1).stderr
     assert "configured for gfx90a" in said

@@ -30,6 +30,8 @@ _FROM_THE_VENDOR_ON = re.compile(r"(?:CUDA|NVCC|HIP)\w*")
     when=lambda source, _: any(speaks_of_hip(each.condition) for each in conditionals(source).branches),
 )
 def leave_cuda_macros_undefined(file: File) -> Iterator[Result]:
+    if not file.context.takes_hip_branches:
+        return
     source, hip, chains = file.source, file.hip_branches, conditionals(file.source)
     for_the_compiler = {branch for branch in hip.all if tests_the_compiler(branch)}
     inside = Spans((branch.body, branch.end) for branch in for_the_compiler)
