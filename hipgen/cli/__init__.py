@@ -30,6 +30,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         _refuse_deleted_folder()
         arguments = parser().parse_args(argv)
+        if "HIPGEN_EXEC_ARCHITECTURES" in os.environ and arguments.command not in ("exec", "env"):
+            # Inside `hipgen env`, the other commands must not take the stand-in for NVIDIA's nvcc.
+            from hipgen.compile.toolkit.environment import leave_toolkit
+
+            leave_toolkit(os.environ)
         status: int = import_module(f"hipgen.cli.commands.{arguments.command}").run(arguments)
         sys.stdout.flush()
         return status
