@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from hipgen.base.graph import Graph
+from hipgen.catalog.torch_headers import holds_installed_torch
 from hipgen.compile.command import CompileCommand, HipCompiler
 from hipgen.compile.records import Finding, Include, Names, Outline, Prototype, Surroundings
 from hipgen.compile.store import Store
@@ -54,7 +55,9 @@ class Unit:
         self._around = Surroundings(release, compiler.architectures, switches, command.takes_hip_branches)
         self._sees_cuda_h = False
         named = [
-            each for each in (*command.include_folders, *command.system_folders) if each not in _INSTALLED
+            each
+            for each in (*command.include_folders, *command.system_folders)
+            if each not in _INSTALLED and not holds_installed_torch(command.absolute(each))
         ]
         # Installed libraries such as GLM and Eigen have branches for nvcc. For a host file they need no
         # translation: CUDA's headers in the toolkit serve them.

@@ -7,6 +7,7 @@ from collections.abc import Mapping, MutableMapping
 
 from hipgen.compile.toolkit import Toolkit, is_toolkit, without_toolkits
 from hipgen.compile.toolkit.layout import COMPILER_VARIABLES
+from hipgen.compile.toolkit.torch import hook_variables
 from hipgen.compile.tools import ARCHITECTURES_VARIABLE, TRIPWIRE
 
 # CMake, FindCUDA, Meson, PyTorch, CuPy, NVIDIA's Makefiles and their many imitators each read one of these.
@@ -32,6 +33,7 @@ def variables(
         "PATH": with_first("PATH", toolkit.bin),
         "LIBRARY_PATH": with_first("LIBRARY_PATH", toolkit.lib),
         "CUDACXX": nvcc,
+        **hook_variables(environment),
         **dict.fromkeys(ROOT_VARIABLES, toolkit.folder),
         **{name: toolkit.folder for name in _ROOTS_IF_SET if name in environment},
         **{name: nvcc for name in _COMPILERS_IF_SET if name in environment},
@@ -50,6 +52,7 @@ def leave_toolkit(environment: MutableMapping[str, str]) -> None:
     """Undo `hipgen env`, so that hipgen's other commands do not take the stand-in for NVIDIA's nvcc."""
     if environment.pop(ARCHITECTURES_VARIABLE, None) is None:
         return
+    environment.pop("HIPGEN_TORCH_COMMAND", None)
     for name in ("PATH", "LIBRARY_PATH"):
         environment[name] = without_toolkits(environment.get(name, ""))
     for name in (*ROOT_VARIABLES, *_ROOTS_IF_SET, "CUDACXX", *_COMPILERS_IF_SET):

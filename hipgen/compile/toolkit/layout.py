@@ -24,6 +24,7 @@ from hipgen.compile.toolkit.headers import forwarding_headers
 from hipgen.compile.toolkit.libraries import find_twins, linker_scripts
 from hipgen.compile.tools import OTHER_TOOLS
 
+_TOOLS = "hipgen.compile.tools"
 CMAKE_TOOLCHAIN = "toolchain.cmake"
 COMPILER_VARIABLES = ("CC", "CXX", "CUDAHOSTCXX")
 _HOST_COMPILER = re.compile(
@@ -39,7 +40,11 @@ _LINKS = {
 
 
 def make_toolkit(
-    cache_folder: str, compiler: HipCompiler, settings: TranslationSettings, environment: Mapping[str, str]
+    cache_folder: str,
+    compiler: HipCompiler,
+    settings: TranslationSettings,
+    environment: Mapping[str, str],
+    module: str = _TOOLS,
 ) -> Toolkit:
     """The folder's name outlasts upgrades of hipgen and ROCm, because build folders remember it."""
     host_compilers = find_host_compilers(environment)
@@ -54,11 +59,11 @@ def make_toolkit(
     sccache = shutil.which("sccache", path=without_toolkits(environment.get("PATH", os.defpath)))
     launchers = {"sccache": sccache} if sccache else {}
     toolkit = Toolkit(folder, compiler, settings, host_compilers, launchers, *find_twins(compiler))
-    write_toolkit(toolkit)
+    write_toolkit(toolkit, module)
     return toolkit
 
 
-def write_toolkit(toolkit: Toolkit, module: str = "hipgen.compile.tools") -> None:
+def write_toolkit(toolkit: Toolkit, module: str = _TOOLS) -> None:
     """Each program in bin/ calls `module.main(folder, name, arguments)`, which gives the exit status."""
     for folder in ("nvvm/libdevice", _TARGET):
         os.makedirs(f"{toolkit.folder}/{folder}", exist_ok=True)
