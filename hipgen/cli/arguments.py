@@ -22,7 +22,7 @@ _EPILOG = """exit status:
 _ARCH_HELP = "a GPU: gfx90a, sm_90, native, or a product such as 780M or H100; may be repeated"
 _AMD_ARCH_HELP = "an AMD GPU: gfx90a, native, or a product such as MI300X; may be repeated"
 _FORCE_HELP = "overwrite generated files that were edited"
-_TRACKED_HELP = "count only the files that git tracks"
+_TRACKED_HELP = "read the files as they are staged in git, and leave out untracked ones"
 
 
 def _folder(text: str) -> Path:
@@ -86,7 +86,9 @@ def parser() -> argparse.ArgumentParser:
     env.add_argument("--arch", action="append", default=[], help=_AMD_ARCH_HELP)
 
     configure = command(
-        "configure", "scan, hipify, and write the CMake files", "Needs no config, compiler or GPU."
+        "configure",
+        "scan and translate the tree, and write the CMake files",
+        "Needs no config, compiler or GPU.",
     )
     configure.add_argument("--force", action="store_true", help=_FORCE_HELP)
     configure.add_argument("--tracked", action="store_true", help=_TRACKED_HELP)
@@ -160,8 +162,8 @@ def parser() -> argparse.ArgumentParser:
 
     command(
         "hook",
-        "regenerate from the tracked files, as a commit hook",
-        "Exits 1 if a file changed; stages none.",
+        "regenerate from the staged files, as a commit hook",
+        "Exits 1 if the commit's generated files are out of date. It stages nothing.",
     )
 
     # The generated CMake calls this one, so it has no place in the list of commands.

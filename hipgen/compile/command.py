@@ -10,6 +10,15 @@ Language = Literal["cuda", "c++", "c"]
 Strings = tuple[str, ...]
 
 
+class Insertion(NamedTuple):
+    """Text to add to a translated file, at a place that the compiler named."""
+
+    real_path: str
+    line: int
+    column: int
+    text: bytes
+
+
 class CompileCommand(NamedTuple):
     """Paths are spelled as the build spells them, so that messages and dependency files keep that."""
 
@@ -23,6 +32,7 @@ class CompileCommand(NamedTuple):
     undefines: Strings = ()  # -U, which come before the defines
     flags: Strings = ()  # all others, in Clang's or GCC's spelling
     takes_hip_branches: bool = True  # in files that have branches for both nvcc and HIP
+    insertions: tuple[Insertion, ...] = ()
     folder: str = ""  # where the compiler runs; empty for the current folder
 
     def absolute(self, path: str) -> str:

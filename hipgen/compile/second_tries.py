@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
-from hipgen.compile.command import CompileCommand, HipCompiler
+from hipgen.compile.command import CompileCommand, HipCompiler, Insertion
 from hipgen.compile.messages import without_colors
 from hipgen.compile.prepare import Prepared
 
@@ -21,6 +21,10 @@ _UNKNOWN_FLAG = re.compile(r"error: (?:unknown argument:?|unsupported option) '(
 _CHANGES_RESULTS = re.compile(r"-f(?:single-precision-constant|cx-|excess-precision|short-double)")
 _IN_TEMPLATES = re.compile(r"/(?:thrust|hipcub|rocprim)/\S+:\d+:.*error")
 _ERROR = re.compile(r"^(.+?):(\d+):\d+: error: (.*)\n(.*)", re.MULTILINE)
+_IN_DEPENDENT_BASE = re.compile(
+    r"^(.+?):(\d+):(\d+): error: explicit qualification required to use member '(\w+)' from dependent base",
+    re.MULTILINE,
+)
 _LATE_TEMPLATES = "-fdelayed-template-parsing"
 
 
@@ -37,7 +41,7 @@ class SecondTry(NamedTuple):
 
 
 def second_try(failure: Failure) -> SecondTry | None:
-    """No way applies twice, so a caller may ask again until there is none."""
+    """No way mends the same thing twice, so a caller may ask again until there is none."""
     failure = failure._replace(said=without_colors(failure.said))
     return next(filter(None, (way(failure) for way in _WAYS.get(failure.command.language, ()))), None)
 
@@ -106,7 +110,22 @@ def _with_late_templates(failure: Failure) -> SecondTry | None:
     return None
 
 
+def _with_this(failure: Failure) -> SecondTry | None:
+    """In device code, nvcc finds a member of a template's base class without `this->`."""
+    command, added = failure.command, set()
+    texts = {file.real_path: file.text for file in failure.prepared.files}
+    for path, line, column, name in _IN_DEPENDENT_BASE.findall(failure.said):
+        place = Insertion(os.path.realpath(command.absolute(path)), int(line), int(column), b"this->")
+        code = b"".join(texts.get(place.real_path, b"").splitlines()[place.line - 1 : place.line])
+        before, after = code[: place.column - 1], code[place.column - 1 :]
+        # The name may come from a macro, and then it does not stand there.
+        if after.startswith(name.encode()) and not before.endswith(place.text):
+            added.add(place)
+    insertions = (*command.insertions, *sorted(added, reverse=True))
+    return SecondTry(command._replace(insertions=insertions)) if added else None
+
+
 _WAYS: dict[str, tuple[Callable[[Failure], SecondTry | None], ...]] = {
     "c++": (_as_device_file,),
-    "cuda": (_without_unknown_flags, _with_cuda_branches, _with_late_templates),
+    "cuda": (_without_unknown_flags, _with_cuda_branches, _with_late_templates, _with_this),
 }

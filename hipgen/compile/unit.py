@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hipgen.base.graph import Graph
 from hipgen.catalog.torch_headers import holds_installed_torch
-from hipgen.compile.command import CompileCommand, HipCompiler
+from hipgen.compile.command import CompileCommand, HipCompiler, Insertion
 from hipgen.compile.records import Finding, Include, Names, Outline, Prototype, Surroundings
 from hipgen.compile.store import Store
 
@@ -43,6 +43,14 @@ class _File(NamedTuple):
     outline: Outline
     included: list[str]  # real paths
     own_headers: set[str]
+
+
+def _with_insertions(text: bytes, insertions: Iterable[Insertion]) -> bytes:
+    """In their order, since each place was named in the text that the earlier ones had left."""
+    lines = text.splitlines(keepends=True)
+    for _, line, column, added in insertions:
+        lines[line - 1] = lines[line - 1][: column - 1] + added + lines[line - 1][column - 1 :]
+    return b"".join(lines)
 
 
 class Unit:
@@ -120,6 +128,8 @@ class Unit:
                 prototypes=self._prototypes(file, declaring.get(path, frozenset()) - {path}),
             )
             text, topics, findings = self._store.translate(file.source, around)
+            if insertions := [each for each in self._command.insertions if each.real_path == path]:
+                text = _with_insertions(text or file.source, insertions)
             translated.append(
                 TranslatedFile(
                     file.spellings, path, file.source, text or file.source, bool(text), topics, findings

@@ -219,6 +219,17 @@ def test_a_cuda_back_end_that_refuses_hip_gets_the_branches_for_nvcc(shell):
     assert re.match(r"a.cu:3: warning: .*\[cuda-branches\]", result.stderr) and "int v = 1;" in result.stdout
 
 
+def test_device_code_finds_members_of_a_dependent_base(shell):
+    source = """template <int n> struct Base { __device__ int twice(int x) const { return 2 * x; } };
+template <class T> struct Derived : Base<1 + sizeof(T)> {
+  T value;
+  __device__ int get() const { return twice(value) + twice(value); }
+};
+__global__ void k(Derived<int>* p) { p->value = p->get(); }
+"""
+    assert shell("nvcc -c a.cu", {"a.cu": source}).stderr == ""
+
+
 def test_a_build_folder_for_another_gpu_is_an_error(shell):
     said = shell("HIPGEN_EXEC_ARCHITECTURES=gfx1030 nvcc -c a.cu", {"a.cu": ""}, 1).stderr
     assert "configured for gfx90a" in said
