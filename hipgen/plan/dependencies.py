@@ -35,6 +35,9 @@ def dependencies(grouping: Grouping, scan: Scan, config: Config, symbols: Symbol
                     raise config.error(key, message, did_you_mean(name, libraries) if libraries else "")
             direct[group.name] = list(group.settings.depends)
             continue
+        if not config.settings.infer_targets:
+            direct[group.name] = []
+            continue
         found = {name for source in group.sources for name in used[source]}
         if group.type == "test":
             found.update(
@@ -46,7 +49,7 @@ def dependencies(grouping: Grouping, scan: Scan, config: Config, symbols: Symbol
             # A generator must not wait for a library that needs generated files.
             reach = scan.tree.includes.reach
             found = {name for name in found if scan.generated.isdisjoint(reach(libraries[name].sources))}
-        elif group.type != "library" and grouping.library in libraries and config.settings.infer_targets:
+        elif group.type != "library" and grouping.library in libraries:
             found.add(grouping.library)  # its objects may register themselves, with nothing to show for it
         direct[group.name] = sorted(found - {group.name})
     return _flatten(direct, libraries, config)

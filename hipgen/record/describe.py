@@ -81,9 +81,8 @@ class Description:
                 each.startswith(("thrust/", "cub/", "cuda/")) for each in self._reach[artifact].outside
             )
             standard = max(standard, _OLDEST_FOR_THRUST if uses_thrust else _OLDEST_FOR_ROCM)
-        is_relocatable = any(
-            each.is_relocatable for user in (artifact, *artifact.depends) for each in user.sources
-        )
+        linked = (artifact, *(each for each in artifact.depends if each.kind == "static"))
+        is_relocatable = any(each.is_relocatable for part in linked for each in part.sources)
         table = {
             "type": "test" if artifact.test_arguments is not None else _TYPES[artifact.kind],
             "output": output if output != artifact.name or (is_library and on_gpu) else "",

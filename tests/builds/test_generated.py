@@ -196,3 +196,9 @@ def test_nvcc_flags_mean_the_same_on_rocm(tmp_path):
     )
     assert rocm.device_flags == ("-Xarch_device", "-ffp-contract=off")
     assert all("CUDA_API_PER_THREAD_DEFAULT_STREAM=1" in each.defines for each in (cuda, rocm))
+
+
+def test_without_inference_a_target_links_only_what_it_names(tmp_path):
+    config = 'infer_targets = false\n[targets.a]\nsources = ["x.cc"]\n[targets.b]\nsources = ["x.cc"]\n'
+    files = {"hipgen.toml": config, "x.h": "void f();\n", "x.cc": '#include "x.h"\nvoid f() {}\n'}
+    assert [target.depends for target in load(tmp_path, files).plan.targets] == [(), ()]
