@@ -50,11 +50,8 @@ def compiler_findings(project: Project, report: Report, machine: Machine, store:
         for target, source in _sources(project, machine):
             if source.path in failing:
                 continue
-            lacking = (need for need in target.needs if need.library not in machine.libraries)
-            if need := next((need for need in lacking if need.required), None):
-                title = project.catalog[need.library].title
-                message = f"{title} is not installed, so the sources that need it were not compiled"
-                sources_of[_finding(need.path, need.line, "not-compiled", message)].add(source.path)
+            if obstacle := _obstacle(project, target, source, machine):
+                sources_of[obstacle].add(source.path)
             elif (command := _command(project, target, source, machine)) not in jobs:
                 prepared = prepare(command, machine.compiler, store, host_compiler=_host_compiler(command))
                 jobs[command] = prepared, pool.submit(_complaints, command, prepared, store)
@@ -67,10 +64,28 @@ def compiler_findings(project: Project, report: Report, machine: Machine, store:
     return [finding._replace(sources=frozenset(sources)) for finding, sources in sources_of.items()]
 
 
+def _obstacle(project: Project, target: Target, source: Source, machine: Machine) -> Finding | None:
+    """Why the source cannot be compiled here, although a build could compile it."""
+    for need in target.needs:
+        if need.required and need.library not in machine.libraries:
+            title = project.catalog[need.library].title
+            message = f"{title} is not installed, so the sources that need it were not compiled"
+            return _finding(need.path, need.line, "not-compiled", message)
+    reached = project.scan.tree.includes.reach([source.path]) if target.generated else set()
+    if generated := reached.intersection(target.generated):
+        message = f"only a build makes {min(generated)}, so this source was not compiled"
+        return _finding(source.path, 0, "not-compiled", message)._replace(
+            remedy="check it with 'hipgen build'"
+        )
+    return None
+
+
 def _sources(project: Project, machine: Machine) -> Iterator[tuple[Target, Source]]:
     """Those of the ROCm targets and of the CPU libraries that they link."""
 
     def holds(condition: Condition) -> bool:
+        if condition.option:
+            return project.settings.options[condition.option].default
         if condition.library or condition.windows:
             return condition.library in machine.libraries
         return release(machine.compiler.rocm_version) >= release(condition.min_version)
@@ -84,7 +99,7 @@ def _sources(project: Project, machine: Machine) -> Iterator[tuple[Target, Sourc
 
 
 def _command(project: Project, target: Target, source: Source, machine: Machine) -> CompileCommand:
-    """The same as the generated CMake gives in a release build."""
+    """The same as the generated CMake gives in a release build, with each option at its default."""
     keys = [need.library for need in target.needs if need.library in machine.libraries]
     libraries = [machine.libraries[key] for key in keys]
     language: Language = "cuda" if source.device else "c" if source.path.endswith(".c") else "c++"
@@ -93,7 +108,8 @@ def _command(project: Project, target: Target, source: Source, machine: Machine)
     flags += ["-fopenmp"] if "openmp" in keys else []
     flags += ["-fgpu-rdc"] if target.relocatable and source.device else []
     defines = [*target.defines, *machine.defines[target.backend]]
-    defines += [] if target.type in ("test", "support") else ["NDEBUG"]
+    defines += [name for each in project.settings.options.values() if each.default for name in each.defines]
+    defines += [] if target.asserts or target.type in ("test", "support") else ["NDEBUG"]
     return CompileCommand(
         source.path,
         language,

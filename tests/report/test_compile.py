@@ -101,3 +101,19 @@ def test_an_error_in_a_library_goes_to_the_line_that_caused_it(output):
     (error,) = errors_in(output, lambda path: "" if path.startswith("/") else path)
     assert error[:3] == ("main.cu", 7, "no matching function for call to 'f' (in /usr/include/vector:90)")
     assert ("__host__ __device__" in remedy_for(error)) == (output == CLANG)
+
+
+@pytest.mark.rocm
+def test_options_count_as_by_default_and_generated_files_are_not_made(tmp_path):
+    settings = """
+        options.FAST = {default = true, defines = ["SPEED=1"]}
+        options.EXTRA = {sources = ["app/extra.cpp"]}
+        generate."made/size.h" = {command = ["touch", "{output}"]}"""
+    start = "#include <cuda_runtime.h>\n"
+    files = {
+        "app/main.cpp": f"{start}int speed = SPEED;\n{MAIN}",
+        "app/extra.cpp": f"{start}int wrong = EXTRA_ONLY;\n",
+        "made/main.cpp": f'{start}#include "size.h"\n{MAIN}',
+    }
+    found, _ = report(make_tree(tmp_path / "tree", {**files, "hipgen.toml": settings}), "--compile")
+    assert list(found) == [("made/main.cpp", 0, "not-compiled")]
