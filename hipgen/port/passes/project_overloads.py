@@ -15,6 +15,8 @@ from hipgen.port.results import Edit
 _FOR_THE_DEVICE = re.compile(rb"__device__|\b_*[A-Z][A-Z_]{2}\w*[^<>]*\Z")  # or a macro that may say so
 # A quick look, since nearly every use of these names is a call.
 _OF_TWO_VALUES = re.compile(rb"m(?:in|ax)\s*\(\s*(?:const\s+)?\w+[\s&]+\w+\s*,")
+# Another file is unlikely to declare a function that has one of these.
+_NOT_SHARED = frozenset({b"inline", b"static", b"__inline__", b"__forceinline__"})
 _PREFERRED = b"HIPGEN_PREFERRED"
 
 
@@ -41,6 +43,25 @@ def _preferred(file: File, names: list[int], *, are_templates: bool) -> Iterator
             and _PREFERRED not in specifiers
             and (not are_templates or len(source.inside(index + 1)) == 2)
             and _FOR_THE_DEVICE.search(b" ".join(specifiers))
-            and scopes(source).around(index).kind == "global"
+            and _may_meet_hips(file, index, are_templates=are_templates)
         ):
             yield file.insert_before(index, _PREFERRED + b" ", "language/project_overloads")
+
+
+def _may_meet_hips(file: File, name: int, *, are_templates: bool) -> bool:
+    """One in a namespace does through `using namespace`. It is marked if its definition stands alone."""
+    source, blocks = file.source, scopes(file.source)
+    if blocks.around(name).kind != "namespace" or are_templates:
+        return blocks.around(name).kind == "global"
+    mentions = source.find([file.tokens[name]])
+    has_body = file.tokens[source.next_of(name, (b"{",))] == b"{"
+    is_defined_here = has_body and not _NOT_SHARED.isdisjoint(source.lead(name))
+    return is_defined_here and all(
+        at == name or blocks.function_around(at) for at in mentions if _has_same_parameters(file, at, name)
+    )
+
+
+def _has_same_parameters(file: File, one: int, other: int) -> bool:
+    """Going by the first word of each, which the parameters' names do not change."""
+    first_words = [[file.tokens[each.start] for each in file.source.inside(at + 1)] for at in (one, other)]
+    return first_words[0] == first_words[1]

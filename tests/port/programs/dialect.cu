@@ -41,6 +41,19 @@ inline int bits(unsigned x) {
   return 0;
 }
 
+// A function that HIP has too, reached through its namespace.
+namespace tools {
+inline __device__ float atomicMax(float* address, float value) {
+  return __int_as_float(::atomicMax(reinterpret_cast<int*>(address), __float_as_int(value)));
+}
+__device__ float atomicMin(float* address, float value);
+}  // namespace tools
+__device__ float tools::atomicMin(float* address, float) { return *address; }
+__global__ void highest(float* x) {
+  using namespace tools;
+  atomicMax(x, tools::atomicMin(x, 1.0f));
+}
+
 template <class C>
 __device__ int call(C& cell, C* other) {
   const bool compares = cell.x < 3 || cell.y > (2);
