@@ -131,3 +131,27 @@ def test_the_header_and_the_translator_agree_on_the_versions():
     header = (HEADERS / "version.h").read_text()
     assert f"#define HIPGEN_CUDA_ARCH {vendors.ARCHITECTURE}\n" in header
     assert f"#define HIPGEN_CUDA_VERSION {vendors.VERSION}\n" in header
+
+
+@pytest.mark.rocm_root
+@pytest.mark.parametrize("rocm", [IN_ROCM_ROOT], ids=["6.4"])
+@pytest.mark.parametrize(
+    ("gpu", "instructions"),
+    [
+        ("gfx900", ["v_sad_u8", "_dpp"]),
+        ("gfx942", ["v_dot4", "atomic_pk_add_f16", "atomic_pk_add_bf16"]),
+        ("gfx1030", ["v_dot4", "_dpp"]),
+        ("gfx1201", ["v_dot4_i32_iu8", "v_dot4_u32_u8"]),
+    ],
+)
+def test_each_gpu_gets_its_own_instructions(compile_translated, gpu, instructions):
+    source = b"""
+        #include <cuda_fp8.h>
+        __global__ void k(int* x, unsigned* y, half2* h, __nv_bfloat162* b, __nv_fp8_e4m3* e) {
+          x[0] = __reduce_add_sync(~0u, __dp4a(x[threadIdx.x], x[2], x[3]));
+          y[0] = __dp4a(y[threadIdx.x], y[2], __vsadu4(y[3], y[threadIdx.x]));
+          atomicAdd(h, h[1]), atomicAdd(b, b[1]), *e = __nv_fp8_e4m3(float(e[1]) * 2);
+        }"""
+    only = ("--no-offload-arch=gfx90a", f"--offload-arch={gpu}", "--cuda-device-only")
+    assembly = compile_translated(source, *only, "-S", "-o", "-").stdout
+    assert [each for each in instructions if each not in assembly] == []

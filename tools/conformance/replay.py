@@ -22,7 +22,7 @@ _FOR_THE_CPU = {
     r"(protected )?amdgpu_kernel|,? addrspace\(\d+\)| syncscope\(\"[\w-]+\"\)": "",
     r"\baddrspacecast\b": "bitcast",
     r"@llvm\.amdgcn\.([\w.]+)": lambda call: "@amd_" + call[1].replace(".", "_"),
-    r"(call .*)@llvm\.fma\.v2f16": r"\1@amd_fma_pairs",
+    r"(call .*)@llvm\.(fma|minnum|maxnum)\.v2f16": r"\1@amd_\2_pairs",
     r"\bimmarg\b": "",
     r"@llvm\.((?:minnum|maxnum)\.f\d+|fma\.f16)\b": lambda call: "@amd_" + call[1].replace(".", "_"),
     # The GPU converts to an integer of 32 bits with saturation.
@@ -35,7 +35,7 @@ _ADDED = "".join(
     for real, short in _REALS.items()
     for sign in "su"
 )
-# C passes a pair of halves in other registers than LLVM does, so this one is written in LLVM.
+# C passes a pair of halves in other registers than LLVM does, so these are written in LLVM.
 _ADDED += """
 define <2 x half> @amd_fma_pairs(<2 x half> %a, <2 x half> %b, <2 x half> %c) {
   %x = fpext <2 x half> %a to <2 x double>
@@ -47,6 +47,18 @@ define <2 x half> @amd_fma_pairs(<2 x half> %a, <2 x half> %b, <2 x half> %c) {
   ret <2 x half> %result
 }
 """
+_ADDED += "".join(
+    f"""
+define <2 x half> @amd_{name}_pairs(<2 x half> %a, <2 x half> %b) {{
+  %is_chosen = fcmp {order} <2 x half> %a, %b
+  %lacks_rival = fcmp uno <2 x half> %b, %b
+  %stays = or <2 x i1> %is_chosen, %lacks_rival
+  %result = select <2 x i1> %stays, <2 x half> %a, <2 x half> %b
+  ret <2 x half> %result
+}}
+"""
+    for name, order in (("minnum", "olt"), ("maxnum", "ogt"))
+)
 
 
 def results(
