@@ -110,3 +110,8 @@ def test_a_constant_that_the_host_reads_has_its_value_there(hipify, use, stays):
 def test_a_wide_vector_that_moves_a_member_is_reported(translator, members, count):
     findings = translator.translate(f"struct Particle {{ {members} }};".encode()).findings
     assert [finding.code for finding in findings] == ["vector-alignment"] * count
+
+
+def test_a_macro_for_the_device_alone_stays_empty_on_the_host(hipify):
+    macro = "#ifdef __CUDA_ARCH__\n#define TABLE __device__\n#else\n#define TABLE\n#endif\n"
+    assert "#define TABLE\n" in hipify(macro + "TABLE const int primes[] = {2, 3};\n__host__ int first();")

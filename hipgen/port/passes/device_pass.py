@@ -36,13 +36,14 @@ def spaces_in_both_passes(file: File) -> Iterator[Edit]:
         if len(chain) == 1 and words == _BOTH and macros.is_tested_for_definition(source, tests[0]):
             yield file.replace(tests[0], b"__HIPCC__")
             continue
-        defined = [name for branch in chain for name in _plain_macros(source, branch)]
-        both = {tokens[name] for name in defined if _BOTH.issubset(macros.rest_of_directive(source, name))}
-        for name in defined:
-            if tokens[name] in both and {b"__device__", _BOTH_SIDES}.isdisjoint(
-                macros.rest_of_directive(source, name)
-            ):
-                yield file.insert_after(name, b" " + _BOTH_SIDES, _TOPIC)
+        by_branch = [list(_plain_macros(source, branch)) for branch in chain]
+        bodies = {name: set(macros.rest_of_directive(source, name)) for names in by_branch for name in names}
+        # Without `__host__` beside it, `__device__` may mark a table of which the host has its own copy.
+        if any(_BOTH.issubset(set().union(*(bodies[name] for name in names))) for names in by_branch):
+            marking = {tokens[name] for name, said in bodies.items() if b"__device__" in said}
+            for name, said in bodies.items():
+                if tokens[name] in marking and said.isdisjoint([b"__device__", _BOTH_SIDES]):
+                    yield file.insert_after(name, b" " + _BOTH_SIDES, _TOPIC)
 
 
 @rewrite([_ARCHITECTURE])

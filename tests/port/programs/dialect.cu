@@ -27,6 +27,14 @@ template <> int Cell<int>::get() const { return x; }
 #endif
 CALLABLE int twice(int x) { return 2 * x; }
 #ifdef __CUDA_ARCH__
+#define ON_GPU __device__
+#define ON_CPU __host__
+#else
+#define ON_GPU
+#define ON_CPU
+#endif
+inline ON_CPU ON_GPU int once(int x) { return x; }
+#ifdef __CUDA_ARCH__
 __host__ __device__
 #endif
 inline int thrice(int x) { return 3 * x; }
@@ -75,5 +83,5 @@ __global__ void run(int* out, Cell<int> cell) {
   auto write = [&] { slots[1][2].index = shape.x; };
   [=] { cells[0].x = 1; }();
   write();
-  *out = slots[1][2].index + call(cell, &cell) + twice(1) + thrice(1) + cell.get();
+  *out = slots[1][2].index + call(cell, &cell) + once(1) + twice(1) + thrice(1) + cell.get();
 }
