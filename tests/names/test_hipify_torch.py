@@ -132,7 +132,8 @@ def test_the_user_beats_it(site, tmp_path):
 def test_without_it_there_is_a_note(site, tmp_path):
     table = load_table(tmp_path, torch=True)
     assert [(note.level, note.code) for note in table.diagnostics] == [("note", "no-hipify-torch")]
-    assert table.names == builtin_table().names
+    assert table.names.items() >= builtin_table().names.items()
+    assert table.header("c10/cuda/CUDAGuard.h") == "c10/hip/HIPGuard.h"
 
 
 def test_a_copy_in_the_scanned_tree_is_not_run(site, tmp_path, monkeypatch):

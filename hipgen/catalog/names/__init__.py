@@ -18,13 +18,15 @@ from hipgen.catalog.names.table import TORCH, USER, Name, NameTable
 __all__ = ["TORCH", "USER", "Name", "NameTable", "layer_files", "load_table"]
 
 _NONE: Mapping[str, str] = MappingProxyType({})
+# A tree with this file is PyTorch itself or holds a copy of it, so PyTorch's names are the tree's own.
+_OWN_C10 = "c10/cuda/CUDAStream.h"
 _NO_HIPIFY_TORCH = Diagnostic(
     "",
     0,
     "note",
     "no-hipify-torch",
-    "hipify-torch is not installed, so PyTorch's own names and headers are not translated",
-    "install torch in the environment that runs hipgen",
+    "hipify-torch is not installed, so PyTorch's headers are renamed as PyTorch 2.13 has them",
+    "for another release, install its torch in the environment that runs hipgen",
 )
 
 
@@ -59,6 +61,7 @@ def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
 
     files = [root / name for name in custom.FILE_NAMES]
     if torch:
+        files.append(root / _OWN_C10)
         for path in hipify_torch.candidates(root):
             files.append(path)
             if os.path.isfile(path):
@@ -68,12 +71,15 @@ def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
 
 
 def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> NameTable:
-    from hipgen.catalog.names import hipify_torch
+    from hipgen.catalog.names import hipify_torch, torch_warps
 
-    path = hipify_torch.find_mappings(root)
-    if path is None:
-        return table._replace(diagnostics=(_NO_HIPIFY_TORCH,))
-    layer = hipify_torch.read_mappings(path)
+    is_extension = not os.path.isfile(root / _OWN_C10)
+    if path := hipify_torch.find_mappings(root):
+        layer = hipify_torch.read_mappings(path, with_torch_names=is_extension)
+    else:
+        layer, table = hipify_torch.WITHOUT_HIPIFY, table._replace(diagnostics=(_NO_HIPIFY_TORCH,))
+    if is_extension:
+        layer = layer._replace(names={**layer.names, **torch_warps.NAMES})
     if not overrides:
         # That a name has no twin was checked against real headers too; many of hipify-torch's do not exist.
         # A header without a twin may have one in a library that was not read, such as hipSPARSELt.

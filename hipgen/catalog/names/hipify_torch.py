@@ -23,6 +23,7 @@ _STAND_IN = "_hipgen_hipify_torch"
 _NAMES_VENDOR = re.compile("cu|nv|nccl", re.IGNORECASE)
 # hipify-torch renames the includes below these in its code, not in its tables.
 RENAMED_PREFIXES = (
+    "c10/cuda/",
     "ATen/cuda/",
     "ATen/native/cuda/",
     "ATen/native/nested/cuda/",
@@ -31,6 +32,8 @@ RENAMED_PREFIXES = (
     "ATen/native/transformers/cuda/",
     "THC/",
 )
+# Its ROCm build has this macro in the place of the other. Version 2 of hipify renames little else.
+WITHOUT_HIPIFY = Layer({"USE_CUDA": "USE_ROCM"}, {})
 
 
 def candidates(root: Path) -> list[Path]:
@@ -45,9 +48,10 @@ def find_mappings(root: Path) -> Path | None:
     return next((path for path in candidates(root) if os.path.isfile(path)), None)
 
 
-def read_mappings(path: Path) -> Layer:
+def read_mappings(path: Path, *, with_torch_names: bool = True) -> Layer:
+    """Without `with_torch_names`, only the tables of the CUDA toolkit's names count."""
     try:
-        layer, _ = sort_replacements(_replacements(_run(path)))
+        layer, _ = sort_replacements(_replacements(_run(path), with_torch_names))
     except (Exception, SystemExit) as error:  # another project's code may fail in any way
         raise InputError(
             f"hipify-torch's mappings cannot be loaded: {type(error).__name__}: {error}",
@@ -72,7 +76,7 @@ def _run(path: Path) -> ModuleType:
             del sys.modules[name]
 
 
-def _replacements(module: ModuleType) -> Iterator[tuple[str, str]]:
+def _replacements(module: ModuleType, with_torch_names: bool) -> Iterator[tuple[str, str]]:
     """All but those flagged as unsupported, and Caffe2's, which follow its files into hip/ folders."""
     titles = {id(value): name for name, value in vars(module).items()}
     unsupported = getattr(module, "HIP_UNSUPPORTED", None)
@@ -84,5 +88,6 @@ def _replacements(module: ModuleType) -> Iterator[tuple[str, str]]:
             # Version 2 has the new text alone; version 1 follows it with tags.
             new, *tags = (entry,) if isinstance(entry, str) else entry
             too_common = title.startswith("CUDA_") and not _NAMES_VENDOR.search(old)
-            if old != new and unsupported not in tags and not too_common:
+            is_wanted = with_torch_names or title.startswith("CUDA_") or old in WITHOUT_HIPIFY.names
+            if is_wanted and old != new and unsupported not in tags and not too_common:
                 yield old, new

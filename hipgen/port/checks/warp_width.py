@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator
 
 from hipgen.catalog.knowledge import words_of
+from hipgen.catalog.names import torch_warps as torch_names
 from hipgen.cxx import macros
 from hipgen.cxx.conditionals import conditionals
 from hipgen.cxx.declarations import is_declared
+from hipgen.cxx.includes import includes
 from hipgen.cxx.scopes import scopes
 from hipgen.cxx.source import MEMBER_ACCESS, Source
+from hipgen.port import torch_warps
 from hipgen.port.file import File, place_of
 from hipgen.port.members import member_uses
 from hipgen.port.ownership import WAVE_NAMES
@@ -22,6 +25,7 @@ _NARROW = "32-lane warps"
 _QUERY = b"cudaGetDeviceProperties"
 _WIDTH_NAME = re.compile(rb"(?i)\w*(?:(?:warp|wave(?:front)?)_?(?:size|width)|lanes)")
 _WIDE_VALUES = (b"64", b"64u", b"64U", b"warpSize", b"__AMDGCN_WAVEFRONT_SIZE", b"__AMDGCN_WAVEFRONT_SIZE__")
+_TORCH_BLOCK_FUNCTIONS = (b"inclusiveBinaryPrefixScan", b"exclusiveBinaryPrefixScan", b"radixSelect")
 
 
 def _translated_uses(file: File) -> Iterator[tuple[int, str]]:
@@ -124,3 +128,31 @@ def wave_stripes(file: File) -> Iterator[Site]:
     for index in file.find(words_of("wave_wide")) if file.destination.has_wide_waves() else ():
         message = f"{file.tokens[index].decode()} is hipCUB's, and stripes over 64 lanes on a 64-lane wave"
         yield file.site(index, "wave-stripes", "warning", message, device_only=True)
+
+
+@check(torch_warps.TRIGGERS, when=torch_warps.is_torch_code, on_hip=True)
+def torch_warps_in_both_widths(file: File) -> Iterator[Observation]:
+    """A branch for HIP keeps PyTorch's own helpers."""
+    for index, _ in torch_warps.uses(file) if _may_mix(file) else ():
+        name, place = file.tokens[index].decode(), place_of(file.source, index, with_function=True)
+        if "Properties" in name and b"warpSize" not in file.source.code:
+            continue
+        if file.context.is_hip or file.is_in_hip_branch(index):
+            yield _mixed(place, f"{name} is that of PyTorch for ROCm here, whose warps have 64 lanes")
+        else:
+            yield Mark(place, _NARROW)
+
+
+@check(_TORCH_BLOCK_FUNCTIONS, when=torch_warps.is_torch_code)
+def torch_block_functions(file: File) -> Iterator[Site]:
+    """They have no 32-lane twin, and lose threads of a block whose size is no multiple of 64."""
+    for index in file.find(_TORCH_BLOCK_FUNCTIONS) if _may_mix(file) else ():
+        if any(each.spelling.startswith(b"ATen/") for each in includes(file.source)):
+            message = f"{file.tokens[index].decode()} is PyTorch's, and counts on warps of 64 lanes"
+            yield file.site(index, "mixed-warp-widths", "error", message, needs_caller=True)
+
+
+def wave_wide_code(source: Source) -> Iterator[int]:
+    """The tokens that make code follow the wave's width, if they are in a branch for HIP."""
+    yield from source.find(WAVE_NAMES | {name.encode() for name in torch_names.NAMES})
+    yield from (at for at in source.find(_WIDE_VALUES) if _WIDTH_NAME.fullmatch(_named_by(source, at)))
