@@ -30,6 +30,7 @@ class Library:
     python: str = ""
     driver: str = ""
     requires: Strings = ()
+    bundles: Strings = ()
     prefixes: Strings = ()
     device: bool = False
     runtime: bool = False

@@ -1,0 +1,56 @@
+"""Takes a tree's targets from the PyTorch extensions of its `setup.py`, unless the settings name targets."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+
+from hipgen.base import toml
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.watch import Watch
+from hipgen.settings import Config
+from hipgen.settings.model import Settings
+from hipgen.settings.paths import with_relative_folders
+from hipgen.settings.schema import SettingError, convert
+
+FILE = "setup.py"
+
+
+def builds_torch_extensions(text: bytes) -> bool:
+    return b"cpp_extension" in text and (b"CUDAExtension" in text or b"CppExtension" in text)
+
+
+def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple[Config, list[Diagnostic]]:
+    """`files` are those of the tree."""
+    settings = config.settings
+    if settings.targets or not settings.read_old_build or not settings.infer_targets:
+        return config, []
+    if not builds_torch_extensions(text := watch.read(FILE)):
+        return config, []
+    from hipgen.migrate.setup_py.reader import read_extensions
+    from hipgen.migrate.setup_py.tables import settings_lines
+    from hipgen.migrate.setup_py.values import TOP, Unknown
+
+    try:
+        extensions = read_extensions(text, files)
+        lines = settings_lines(extensions, TOP, TOP)
+        read = with_relative_folders(convert(Settings, toml.loads("\n".join(lines))), Path(watch.root))
+    except (Unknown, SettingError, TypeError, ValueError, LookupError, AttributeError) as error:
+        return config, [_unreadable(error.line if isinstance(error, Unknown) else 0)]
+
+    if not read.targets or TOP in "".join(lines):
+        return config, [_unreadable(0)]
+    python = dataclasses.replace(
+        settings.python, packages={**read.python.packages, **settings.python.packages}
+    )
+    stated = dataclasses.replace(
+        settings, targets=read.targets, python=python, infer_targets=False, read_old_build=False
+    )
+    return config._replace(settings=stated), []
+
+
+def _unreadable(line: int) -> Diagnostic:
+    message = "only running this file would tell its extensions, so the targets are guessed"
+    remedy = "run: hipgen init -- python setup.py build_ext"
+    return Diagnostic(FILE, line, "warning", "unread-setup-py", message, remedy)

@@ -1,0 +1,140 @@
+# PyTorch, as the build's Python has it. Targets get what its own extension builder would give them.
+#
+# hipgen_prepare_torch()
+#
+#   Call it before hipgen_enable_backends(), if GPU targets need PyTorch. A PyTorch is built for one kind of
+#   GPU at most, so this turns the other backend off. It also reads PyTorch's variables for architectures.
+
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.24)
+
+include("${CMAKE_CURRENT_LIST_DIR}/HipgenPythonSearch.cmake")
+
+# Sets torch_folder, which is empty if there is none, and torch_version, torch_backend and torch_gpu_version.
+macro(_hipgen_examine_torch)
+  _hipgen_find_python(torch)
+  set(torch_folder "")
+  set(torch_backend cpu)
+  if(Python_FOUND)
+    _hipgen_python_include_dir(torch_folder "${Python_EXECUTABLE}" torch)
+    cmake_path(GET torch_folder PARENT_PATH torch_folder)
+  endif()
+  if(torch_folder)
+    file(READ "${torch_folder}/version.py" versions)
+    string(REGEX MATCH "__version__ = '([^']*)'" found "${versions}")
+    set(torch_version "${CMAKE_MATCH_1}")
+    if(versions MATCHES "\nhip[^=\n]*= '([0-9.]+)")
+      set(torch_backend rocm)
+    elseif(versions MATCHES "\ncuda[^=\n]*= '([0-9.]+)")
+      set(torch_backend cuda)
+    endif()
+    set(torch_gpu_version "${CMAKE_MATCH_1}")
+  endif()
+endmacro()
+
+function(hipgen_prepare_torch)
+  _hipgen_examine_torch()
+  if(NOT torch_folder)  # hipgen_find_library() names the source that needs it
+    return()
+  endif()
+  foreach(backend IN ITEMS CUDA ROCM)
+    string(TOLOWER ${backend} lower)
+    string(TOUPPER "${USE_${backend}}" wanted)
+    if(lower STREQUAL torch_backend AND wanted STREQUAL "" AND SKBUILD)
+      set(USE_${backend} AUTO PARENT_SCOPE)
+    elseif(NOT lower STREQUAL torch_backend AND wanted MATCHES "^(AUTO)?$")
+      message(STATUS "The ${backend} backend is left out: PyTorch ${torch_version} is built for ${torch_backend}")
+      set(USE_${backend} OFF PARENT_SCOPE)
+    elseif(NOT lower STREQUAL torch_backend AND wanted)
+      _hipgen_refuse_torch(${lower})
+    endif()
+  endforeach()
+
+  string(REGEX MATCHALL "[^; ]+" names "$ENV{PYTORCH_ROCM_ARCH}")
+  if(names AND NOT CMAKE_HIP_ARCHITECTURES AND NOT GPU_TARGETS AND NOT AMDGPU_TARGETS)
+    set(GPU_TARGETS "${names}" PARENT_SCOPE)
+  endif()
+  string(REGEX MATCHALL "[^; ]+" names "$ENV{TORCH_CUDA_ARCH_LIST}")
+  if(names AND NOT CMAKE_CUDA_ARCHITECTURES AND torch_backend STREQUAL "cuda")
+    list(TRANSFORM names REPLACE "^([0-9]+)\\.([0-9][af]?)$" "\\1\\2-real")
+    list(TRANSFORM names REPLACE "^([0-9]+)\\.([0-9][af]?)\\+PTX$" "\\1\\2")
+    set(CMAKE_CUDA_ARCHITECTURES "${names}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(_hipgen_refuse_torch wanted)
+  message(FATAL_ERROR "The installed PyTorch does not fit the backend:\n"
+    "  PyTorch ${torch_version} of ${Python_EXECUTABLE} is built for ${torch_backend}, and this build is for ${wanted}.\n"
+    "  Remedy: install PyTorch's build for ${wanted}, or set Python_EXECUTABLE to a Python that has it\n")
+endfunction()
+
+# A search as those of HipgenSearch.cmake.
+macro(_hipgen_search_torch)
+  _hipgen_examine_torch()
+  if(torch_folder)
+    set(folder "${torch_folder}/lib")
+    _hipgen_as_needed(for_bindings "${folder}/libtorch_python.so")
+    set(links Python::Module ${for_bindings} "${folder}/libtorch.so" "${folder}/libtorch_cpu.so"
+      "${folder}/libc10.so" PARENT_SCOPE)
+    set(include_dirs "${torch_folder}/include" "${torch_folder}/include/torch/csrc/api/include" PARENT_SCOPE)
+    cmake_language(DEFER CALL _hipgen_finish_torch)
+  else()
+    set(problem "it is not installed for ${Python_EXECUTABLE}" PARENT_SCOPE)
+  endif()
+endmacro()
+
+# What depends on a target's backend cannot be a property of hipgen::torch, which all backends share.
+function(_hipgen_finish_torch)
+  _hipgen_examine_torch()
+  file(READ "${torch_folder}/share/cmake/Torch/TorchConfig.cmake" package)
+  string(REGEX MATCH "_GLIBCXX_USE_CXX11_ABI=[01]" abi "${package}")
+  set(standard 17)
+  if(package MATCHES "CXX_STANDARD (2[0-9])")
+    set(standard ${CMAKE_MATCH_1})
+  endif()
+  get_directory_property(targets BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(libraries ${target} HIPGEN_LIBRARIES)
+    get_target_property(backend ${target} HIPGEN_BACKEND)
+    if(backend)  # strings cross between the project's own targets too
+      target_compile_definitions(${target} PRIVATE ${abi})
+    endif()
+    if("hipgen::torch" IN_LIST libraries)
+      foreach(language IN ITEMS CXX CUDA HIP)
+        get_target_property(own ${target} ${language}_STANDARD)
+        if(NOT own GREATER standard)
+          set_target_properties(${target} PROPERTIES ${language}_STANDARD ${standard})
+        endif()
+      endforeach()
+      target_compile_definitions(${target} PRIVATE TORCH_API_INCLUDE_EXTENSION_H)
+      if(NOT backend STREQUAL "cpu")
+        _hipgen_use_torch_on_gpu(${target} ${backend})
+      endif()
+    endif()
+  endforeach()
+endfunction()
+
+function(_hipgen_use_torch_on_gpu target backend)
+  string(TOUPPER ${backend} upper)
+  string(REGEX MATCH "^[0-9]+" major "${HIPGEN_${upper}_VERSION}")
+  if(NOT backend STREQUAL torch_backend)
+    _hipgen_refuse_torch(${backend})
+  elseif(NOT torch_gpu_version MATCHES "^${major}\\.")  # each major release has a runtime of its own
+    string(APPEND torch_backend " ${torch_gpu_version}")
+    _hipgen_refuse_torch("${backend} ${HIPGEN_${upper}_VERSION}")
+  endif()
+  # Without these macros, half's own operators would be ambiguous beside those of c10::Half.
+  if(backend STREQUAL "cuda")
+    set(vendor cuda)
+    set(for_devices __CUDA_NO_HALF_OPERATORS__ __CUDA_NO_HALF_CONVERSIONS__ __CUDA_NO_HALF2_OPERATORS__
+      __CUDA_NO_BFLOAT16_CONVERSIONS__)
+  else()
+    set(vendor hip)
+    set(for_devices __HIP_NO_HALF_OPERATORS__=1 __HIP_NO_HALF_CONVERSIONS__=1 CUDA_HAS_FP16=1
+      HIP_ENABLE_WARP_SYNC_BUILTINS=1)
+    target_compile_definitions(${target} PRIVATE USE_ROCM=1)
+  endif()
+  target_compile_definitions(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CUDA,HIP>:${for_devices}>")
+  target_link_libraries(${target} PRIVATE
+    "${torch_folder}/lib/libtorch_${vendor}.so" "${torch_folder}/lib/libc10_${vendor}.so")
+endfunction()
