@@ -12,7 +12,7 @@ import pytest
 from support import make_tree, run
 
 from hipgen.base.errors import InputError
-from hipgen.catalog.names import Name, layer_files, load_table
+from hipgen.catalog.names import Name, layer_files, load_table, torch_warps
 from hipgen.catalog.names.builtin import builtin_table
 
 INSTALLED = importlib.util.find_spec("torch")
@@ -104,7 +104,7 @@ def test_version_1(site, tmp_path, capsys):
     }
     make_tree(site / "hipify_torch", files)
     table = load_table(tmp_path, torch=True)
-    assert table.names.keys() - builtin_table().names.keys() == {"cuda::Guard"}
+    assert table.names.keys() - builtin_table().names.keys() == {"cuda::Guard", *torch_warps.NAMES}
     assert table.names["cuda::Guard"].hip == "hip::Guard"
     assert table.names["cudaMalloc"].hip == "hipMalloc"
     assert capsys.readouterr().out == ""
