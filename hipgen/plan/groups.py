@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hipgen.base.patterns import Patterns
-from hipgen.plan import target_names
+from hipgen.plan import target_names, torch_modules
 from hipgen.plan.definitions import Definitions
 from hipgen.plan.model import LIBRARY_TYPES, Group, TargetType
 from hipgen.plan.modules import binding_owners
@@ -77,6 +77,7 @@ class Grouping:
     def _inferred_groups(self, named: list[Group]) -> Iterator[Group]:
         free = [path for path in self._symbols.exports if path not in self.placements]
         starts = {path: kind for path in free if (kind := self._type_of(path))}
+        starts |= dict.fromkeys(torch_modules.operator_library(free, starts, self._scan), "module")
         loose = [path for path in free if path not in starts]
         programs = [path for path, kind in starts.items() if kind != "test"]
         others = [*self.placements, *(path for path, kind in starts.items() if kind == "test")]

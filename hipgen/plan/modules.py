@@ -58,10 +58,11 @@ def place_modules(targets: Sequence[Target], scan: Scan, config: Config) -> dict
     packages = _packages(scan.listing.files) if modules else {}
     placed = {}
     for target in modules:
-        name = _module_name(target)
+        package, _, name = _module_name(target).rpartition(".")
         paths = [source.path for source in target.sources]
         entry = max(paths, key=lambda path: scan.tree.facts[path].python_module is not None)
-        package = stated[name] if name in stated else _infer(entry, packages, config.settings.name)
+        if not package:
+            package = stated[name] if name in stated else _infer(entry, packages, config.settings.name)
         top = package.partition(".")[0]
         folders = sorted((folder for folder, dotted in packages.items() if dotted == top), key=_usual_first)
         placed[target.name] = Module(name, package, folders[0] if folders else "")

@@ -8,7 +8,7 @@ from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import BACKENDS
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import flags, generated, target_names, warnings
+from hipgen.plan import flags, generated, target_names, torch_modules, warnings
 from hipgen.plan.alternatives import guessed_alternatives
 from hipgen.plan.asserts import with_asserts
 from hipgen.plan.availability import Availability
@@ -100,6 +100,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
             *guessed_alternatives(left_out.values(), scan),
             *most_important(clashes),
             *warnings.guessed_module_names(targets, scan, settings),
+            *torch_modules.guessed_names(targets, settings),
             *generated.stale_copies(scan),
             *warnings.unbuilt_test_cases(parts.targets, scan),
         ),

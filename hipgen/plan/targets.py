@@ -9,7 +9,7 @@ from typing import Any
 
 from hipgen.catalog.backends import Backend
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import flags, target_names
+from hipgen.plan import flags, target_names, torch_modules
 from hipgen.plan.availability import Availability
 from hipgen.plan.groups import is_library
 from hipgen.plan.interfaces import Interfaces
@@ -49,6 +49,7 @@ class TargetMaker:
         nvcc_flags = _all(own, "nvcc_flags") if backend != "cpu" else ()
         implied = flags.implied_defines(nvcc_flags)
         defines = _unique([self.settings.backend_define(backend), *_all(shared, "defines"), *implied])
+        defines += torch_modules.name_define(group, defines, self.scan)
         include_dirs = _unique([*map(normal, _all(shared, "include_dirs")), *self.usage.include_dirs(paths)])
         search_first = self.usage.search_first(paths, include_dirs)
         conditions = self.available[backend].conditions
@@ -138,8 +139,10 @@ class TargetMaker:
             mains = [need._replace(library=self.catalog[need.library].main) for need in needs]
             needs += [need for need in mains if need.library][:1]
         strongest: dict[str, Need] = {}
+        bundled = {key for need in needs if need.required for key in self.catalog[need.library].bundles}
         for need in sorted(needs, key=lambda need: not need.required):
-            strongest.setdefault(need.library, need)
+            if need.library not in bundled:
+                strongest.setdefault(need.library, need)
         # A user who names folders outside the tree may be pointing at a copy that CMake would not find.
         is_supplied = any(is_outside(normal(folder)) for folder in _all(own, "include_dirs"))
 
@@ -154,6 +157,8 @@ class TargetMaker:
             return group.settings.output
         if entry and group.type == "module" and (names := possible_names(entry, defines, self.scan.tree)):
             return names[0]
+        if group.type == "module" and not group.settings:  # it has PyTorch operators, and no entry point
+            return torch_modules.USUAL_NAME
         has_cpu_twin = group.output and (group.name, "cpu") in self.variants.sources
         return target_names.on_backend(group.output, backend) if has_cpu_twin else group.output
 

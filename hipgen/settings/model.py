@@ -116,7 +116,11 @@ class TargetSettings(Options):
         checks.name,
     )
     backends: tuple[Backend, ...] | None = option(None, "The backends to build it for; inferred by default.")
-    output: str = option("", "Its file's name, without `lib` or an extension.", checks.output)
+    output: str = option(
+        "",
+        "Its file's name, without `lib` or an extension. A module's may be dotted, as in `demo._C`.",
+        checks.output,
+    )
     shared: bool | None = option(None, "Whether a library is shared; by default `BUILD_SHARED_LIBS` decides.")
     whole_archive: bool = option(True, "False lets the linker take only what it needs of a static library.")
     when: str = option("", "The option that must be on for it to be built.", checks.identifier)

@@ -63,6 +63,9 @@ function(_hipgen_python_include_dir variable python package)
   set(folder "${package}.get_include()")
   if(package STREQUAL "nanobind")
     set(folder "nanobind.include_dir()")
+  elseif(package STREQUAL "torch")  # importing it takes seconds
+    set(package "importlib.util")
+    set(folder "importlib.util.find_spec('torch').origin.replace('__init__.py', 'include')")
   endif()
   execute_process(COMMAND "${python}" -c "import ${package}; print(${folder})"
     WORKING_DIRECTORY "${CMAKE_BINARY_DIR}/CMakeFiles"
@@ -73,6 +76,11 @@ endfunction()
 
 # A search as those of HipgenSearch.cmake. The system's copy of a package serves where Python has none.
 function(_hipgen_search_python_library)
+  if(arg_PYTHON STREQUAL "torch")
+    include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/HipgenTorch.cmake")
+    _hipgen_search_torch()
+    return()
+  endif()
   string(REGEX REPLACE "^Python$" "" package "${arg_PYTHON}")
   _hipgen_find_python("${package}")
   if(NOT Python_FOUND)
