@@ -21,12 +21,9 @@ def redirect(call: HostCall, toolkit: Toolkit) -> HostCall:
     arguments = []
     for argument in call.arguments:
         value = argument.value or ""
-        if is_folder_flag(argument) and (top := _cuda_above(value)):
-            # A folder such as a conda environment's holds other headers too, so it only moves back.
-            is_shared = os.path.exists(f"{top}/stdio.h") or os.path.exists(f"{top}/../conda-meta")
-            arguments += (
-                [Argument("-idirafter", value)] if is_shared and top == os.path.abspath(value) else []
-            )
+        if is_folder_flag(argument) and is_cudas_folder(value):
+            # A folder that holds other headers too only moves to the back.
+            arguments += [Argument("-idirafter", value)] if _is_shared(value) else []
         elif argument.flag == "-l" or (not argument.flag and os.path.isabs(value)):
             arguments.append(_library(argument, toolkit))
         else:
@@ -34,15 +31,23 @@ def redirect(call: HostCall, toolkit: Toolkit) -> HostCall:
     return HostCall(arguments)
 
 
-def _cuda_above(folder: str) -> str:
-    """The include folder of a CUDA toolkit, if this is one or lies in one, as `include/cccl` does."""
+def is_cudas_folder(folder: str) -> bool:
+    """Whether it is the include folder of a CUDA toolkit, or lies in one as `include/cccl` does."""
     folder = os.path.abspath(folder)
     for each in (folder, os.path.dirname(folder), os.path.dirname(os.path.dirname(folder))):
         if os.path.isfile(f"{each}/cuda_runtime_api.h") and os.path.isfile(f"{each}/driver_types.h"):
-            is_shared = os.path.exists(f"{each}/stdio.h") or os.path.exists(f"{each}/../conda-meta")
-            is_cudas = each == folder or not is_shared or os.path.basename(folder) == "cccl"
-            return each if is_cudas else ""
-    return ""
+            return each == folder or not _is_shared(each) or os.path.basename(folder) == "cccl"
+    return False
+
+
+def _is_shared(folder: str) -> bool:
+    """The system's include folder, or a conda environment's."""
+    return os.path.exists(f"{folder}/stdio.h") or os.path.exists(f"{folder}/../conda-meta")
+
+
+def without_cudas_folders(search_path: str) -> str:
+    folders = search_path.split(os.pathsep)
+    return os.pathsep.join(each for each in folders if _is_shared(each) or not is_cudas_folder(each))
 
 
 def _library(argument: Argument, toolkit: Toolkit) -> Argument:

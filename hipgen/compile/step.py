@@ -41,7 +41,12 @@ def default_output(source: str, suffix: str) -> str:
 
 def prepare_in_toolkit(command: CompileCommand, session: Session, host_compiler: str) -> Prepared:
     toolkit = session.toolkit
-    command = command._replace(flags=(*command.flags, "-isystem", toolkit.include))
+    # A compiler searches the folders of CPATH after those of -I.
+    implied = [folder for folder in os.environ.get("CPATH", "").split(os.pathsep) if folder]
+    command = command._replace(
+        include_folders=(*command.include_folders, *implied),
+        flags=(*command.flags, "-isystem", toolkit.include),
+    )
     return prepare(
         command, toolkit.compiler, session.store, host_compiler=[host_compiler] if host_compiler else []
     )

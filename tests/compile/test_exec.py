@@ -3,12 +3,10 @@
 import json
 import os
 import re
-import shlex
 import shutil
-from pathlib import Path
 
 import pytest
-from support import IN_ROCM_ROOT, hipgen, make_tree, run
+from support import hipgen, make_tree
 
 from hipgen.compile.depfile import prerequisites
 
@@ -18,21 +16,6 @@ KERNEL = '#include "size.h"\n__global__ void fill(int* x) { *x = SIZE; }\n'
 CALLS_CUDA = (
     "#include <cuda_runtime.h>\nint main(void) { return cudaFree(0) == cudaErrorInvalidPitchValue; }\n"
 )
-
-
-@pytest.fixture(scope="module")
-def environment(tmp_path_factory, cache):
-    printed = hipgen("env", "--arch", "gfx90a", cwd=tmp_path_factory.mktemp("empty"), env=cache).stdout
-    return cache | dict(word.split("=", 1) for word in shlex.split(printed) if word != "export")
-
-
-@pytest.fixture
-def shell(tmp_path, environment):
-    def run_line(line, files=(), status=0):
-        make_tree(tmp_path, dict(files))
-        return run("sh", "-ec", line, cwd=tmp_path, env=environment, status=status)
-
-    return run_line
 
 
 def test_exec_exits_as_its_command_does(tmp_path, cache):
@@ -130,12 +113,6 @@ def test_a_library_without_a_twin_is_harmless_until_it_is_called(shell):
     assert "ROCm has no twin of cuDNN" in shell("gcc a.c -lcudnn", status=1).stderr
 
 
-def test_a_flag_that_clang_lacks_is_dropped_unless_results_depend_on_it(shell):
-    said = shell("nvcc -M -Xcompiler -fno-gnu-unique a.cu", {"a.cu": ""})
-    assert "[dropped-option]" in said.stderr and said.stdout.startswith("a.o : a.cu")
-    assert "[unsupported-option]" in shell("nvcc -c -Xcompiler -fshort-double a.cu", status=1).stderr
-
-
 def test_two_libraries_that_linked_their_own_device_code_keep_both(shell, tmp_path):
     files = {
         f"{n}.cu": f"__global__ void kernel_{n}() {{}}\nvoid {n}() {{ kernel_{n}<<<1, 1>>>(); }}\n"
@@ -165,110 +142,9 @@ def test_the_static_runtime_links_where_the_build_asks_for_static_libraries(shel
     shell("gcc a.c -Wl,-Bstatic -lcudart_static -Wl,-Bdynamic", {"a.c": CALLS_CUDA})
 
 
-def test_paths_that_cmake_files_and_the_command_fix_lead_to_the_toolkit(tmp_path, cache):
-    lists = """cmake_minimum_required(VERSION 3.24)
-project(fixed CXX)
-set(CMAKE_CUDA_COMPILER /usr/local/cuda-9.0/bin/nvcc)
-enable_language(CUDA)
-set(CUDA_TOOLKIT_ROOT_DIR "/usr/local/cuda" CACHE PATH "")
-find_package(CUDA REQUIRED)
-file(WRITE build/found "${CMAKE_CUDA_COMPILER};${CUDA_NVCC_EXECUTABLE};${CUDA_INCLUDE_DIRS};${MINE}")
-"""
-    build = make_tree(tmp_path, {"CMakeLists.txt": lists, "build/found": ""}) / "build"
-    said = hipgen("exec", "--", "cmake", "..", "-DMINE=/usr/local/cuda", cwd=build, env=cache).stderr
-    assert "../CMakeLists.txt:3: note:" in said
-    found = (build / "found").read_text().split(";")
-    assert [path.startswith(cache["HIPGEN_CACHE_DIR"]) for path in found] == [True] * 4
-
-
-def test_an_unused_template_may_launch_an_undeclared_kernel(shell):
-    source = "template <class T> struct A { T* p; void f() { missing<<<1, 1>>>(p); } };\nA<int> a;\n"
-    assert re.match(r"a.cu:1: warning: .*\[late-templates\]", shell("nvcc -c a.cu", {"a.cu": source}).stderr)
-
-
-@pytest.mark.rocm_root
-def test_thrust_in_a_host_file_and_openmp_in_a_device_file(tmp_path, cache):
-    count = "int n = 0;\n#pragma omp parallel num_threads(3) reduction(+ : n)\nn += omp_get_num_threads();\n"
-    files = {
-        "a.cpp": "#include <thrust/pair.h>\nint a() { return thrust::make_pair(1, 2).first; }\n",
-        "b.cu": f"#include <omp.h>\nint b() {{ {count} return n; }}\n",
-        "c.cpp": f"#include <omp.h>\nint a(), b();\nint main() {{ {count} return n + a() + b(); }}\n",
-    }
-    line = "g++ -c a.cpp; nvcc -Xcompiler -fopenmp -c b.cu; g++ -fopenmp c.cpp *.o -lcudart; ./a.out"
-    make_tree(tmp_path, files)
-    hipgen(
-        "exec",
-        "--arch=gfx90a",
-        "--",
-        "sh",
-        "-c",
-        line,
-        cwd=tmp_path,
-        prefix=IN_ROCM_ROOT,
-        env=cache,
-        status=19,
-    )
-
-
-def test_a_cuda_back_end_that_refuses_hip_gets_the_branches_for_nvcc(shell):
-    files = {
-        "vendor.h": "#if defined(__NVCC__)\n#define GPU 1\n#elif defined(__HIP__)\n#define GPU 2\n#endif\n",
-        "a.cu": '#include "vendor.h"\n#if GPU != 1\n#error this back end needs nvcc\n#endif\nint v = GPU;\n',
-    }
-    result = shell("nvcc -E a.cu", files)
-    assert re.match(r"a.cu:3: warning: .*\[cuda-branches\]", result.stderr) and "int v = 1;" in result.stdout
-
-
-def test_device_code_finds_members_of_a_dependent_base(shell):
-    source = """template <int n> struct Base { __device__ int twice(int x) const { return 2 * x; } };
-template <class T> struct Derived : Base<1 + sizeof(T)> {
-  T value;
-  __device__ int get() const { return twice(value) + twice(value); }
-};
-__global__ void k(Derived<int>* p) { p->value = p->get(); }
-"""
-    assert shell("nvcc -c a.cu", {"a.cu": source}).stderr == ""
-
-
 def test_a_build_folder_for_another_gpu_is_an_error(shell):
     said = shell("HIPGEN_EXEC_ARCHITECTURES=gfx1030 nvcc -c a.cu", {"a.cu": ""}, 1).stderr
     assert "configured for gfx90a" in said
-
-
-@pytest.mark.cuda
-class TestBesideARealCuda:
-    @pytest.fixture
-    def cuda(self, tmp_path):
-        said = run("nvcc", "-v", "none", cwd=tmp_path, status=1).stderr
-        return Path(re.search("TOP=(.*)", said)[1]).resolve()
-
-    def test_its_folders_and_libraries_are_replaced(self, shell, cuda):
-        shell(
-            f"gcc -I{cuda}/include a.c {cuda}/lib64/libcudart_static.a -L{cuda}/lib64 -lcudart",
-            {"a.c": CALLS_CUDA},
-        )
-        symbols = shell("readelf -dsW a.out").stdout
-        assert "hipFree" in symbols and "cudart" not in symbols
-
-    def test_its_nvcc_is_stopped_with_the_variable_to_set(self, shell, tmp_path, cuda):
-        rules = (
-            f"NVCC = /usr/local/cuda/bin/nvcc $(MORE)\na.o:\n\t{cuda}/bin/nvcc -ccbin /usr/bin/g++ -c a.cu\n"
-        )
-        said = shell("make", {"Makefile": rules, "a.cu": ""}, 2).stderr
-        assert re.search(r"Makefile:1: error: the build runs NVIDIA's own nvcc.* add NVCC='/", said)
-        assert not (tmp_path / "a.o").exists()
-
-    def test_an_object_of_an_earlier_build_is_refused(self, shell, tmp_path, cuda):
-        make_tree(tmp_path, {"old.cu": "__global__ void k() {}\nint main() {}\n"})
-        run("nvcc", "-c", "old.cu", cwd=tmp_path)
-        assert "clean what was built without 'hipgen exec'" in shell("nvcc old.o", status=1).stderr
-        assert not (tmp_path / "a.out").exists()
-
-    def test_what_passes_the_wrappers_by_fails_the_run(self, tmp_path, cache, cuda):
-        make_tree(tmp_path, {"a.c": CALLS_CUDA})
-        line = f"/usr/bin/gcc -I{cuda}/include a.c -L{cuda}/lib64 -lcudart_static -o program"
-        said = hipgen("exec", "--", *line.split(), cwd=tmp_path, env=cache, status=1).stderr
-        assert "program: error: the build made a file that" in said
 
 
 def test_doctor_speaks_of_a_trees_own_build(tmp_path):

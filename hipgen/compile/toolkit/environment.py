@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, MutableMapping
 
+from hipgen.compile.nvidia_files import without_cudas_folders
 from hipgen.compile.toolkit import Toolkit, is_toolkit, without_toolkits
 from hipgen.compile.toolkit.layout import COMPILER_VARIABLES
 from hipgen.compile.toolkit.torch import hook_variables
@@ -17,6 +18,7 @@ ROOT_VARIABLES = (
 )
 # These have no agreed meaning, so they are only changed where they name a real CUDA already.
 _ROOTS_IF_SET = ("CUDA_DIR", "CUDADIR", "CUDAHOME", "CUDAROOT", "CUDA_TOOLKIT_ROOT", "CUDA_TOOLKIT_PATH")
+_HEADER_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _COMPILERS_IF_SET = ("NVCC", "CUDACC", "CUDA_NVCC_EXECUTABLE")
 
 
@@ -33,6 +35,8 @@ def variables(
         "PATH": with_first("PATH", toolkit.bin),
         "LIBRARY_PATH": with_first("LIBRARY_PATH", toolkit.lib),
         "CUDACXX": nvcc,
+        # A cluster's module for CUDA sets these, and compilers would search them before the toolkit.
+        **{name: without_cudas_folders(environment[name]) for name in _HEADER_PATHS if name in environment},
         **hook_variables(environment),
         **dict.fromkeys(ROOT_VARIABLES, toolkit.folder),
         **{name: toolkit.folder for name in _ROOTS_IF_SET if name in environment},
