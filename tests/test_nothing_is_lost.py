@@ -58,6 +58,8 @@ QUICK = [
 ]
 # These start compilers, so each is run on one tree. The ROCm build runs `mirror`.
 SLOW = [["build", "--backend", "rocm", "--arch", "gfx90a"], ["doctor"], ["env"], ["exec", "--", "true"]]
+SLOW += [["report", "--compile"], ["report", "--", "make"], ["init", "--", "make"]]
+MAKEFILE = "app: k.cu main.cpp\n\tnvcc -o $@ $^\n\techo changed >> k.cu\n"  # it edits a source
 
 
 def entries(top):
@@ -199,10 +201,13 @@ def test_commands_that_start_compilers(world):
     made = world(0)
     make_tree(made.root, {"hipgen.toml": 'rocm.mirror = "hipified"\nexclude = ["lib/", "src/"]'})
     made.run(["configure"])
+    make_tree(made.root, {"Makefile": MAKEFILE})
     for words in SLOW:
+        if words[0] == "init":
+            (made.root / "hipgen.toml").unlink()
         made.copy()
         made.run(words)
-    assert (*SLOW[0], 0) in made.history
+    assert {(*SLOW[0], 0), (*SLOW[-1], 0)} <= set(made.history)
 
 
 def test_every_command_is_tried():
