@@ -20,6 +20,7 @@ ROCM_ROOT = Path(os.environ.get("ROCM_ROOT_DIR", "/var/tmp/rocm-root"))
 CUDA_WHEELS = Path("/var/tmp/cuda-wheels")
 HIP_NVIDIA = Path("/var/tmp/hip-nvidia")
 CUDA_HEADERS = Path("/var/tmp/cuda-headers")
+TORCH_ENVIRONMENTS = Path("/var/tmp/torch")
 OLDEST_CMAKE = Path("/var/tmp/cmake-3.24/cmake/data/bin/cmake")
 IN_ROCM_ROOT = (str(REPOSITORY / "tools" / "rocm-root"),)
 ROCM_7_ROOT = Path(os.environ.get("ROCM_7_ROOT_DIR", "/var/tmp/rocm-7-root"))
@@ -44,6 +45,7 @@ TOOLCHAINS = {
     "oldest_cmake": Toolchain("pip install --target /var/tmp/cmake-3.24 cmake==3.24.3", OLDEST_CMAKE.exists),
     "cuda_wheels": Toolchain("tools/fetch-toolchain cuda-wheels", (CUDA_WHEELS / ".complete").exists),
     "hip_nvidia": Toolchain("tools/fetch-toolchain hip-nvidia", (HIP_NVIDIA / ".complete").exists),
+    "torch": Toolchain("tools/torch-environments", (TORCH_ENVIRONMENTS / "complete").exists),
     "cuda_headers": Toolchain("tools/fetch-toolchain cuda-headers", (CUDA_HEADERS / ".complete").exists),
 }
 

@@ -8,7 +8,7 @@ from support import REPOSITORY
 PACKAGE = REPOSITORY / "hipgen"
 LOWEST_FIRST = [
     *("base", "catalog", "cxx", "port", "settings", "compile", "scan", "plan", "mirror", "report"),
-    *("matrix", "migrate", "render", "pipeline", "record", "doctor", "cli"),
+    *("matrix", "migrate", "render", "pipeline", "record", "doctor", "torch_builder", "torch", "cli"),
 ]
 PRESENT = sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
 

@@ -12,7 +12,7 @@ from hipgen.base import git, layout
 from hipgen.base.errors import InputError
 
 _PLAIN, _UNMERGED, _SKIP_WORKTREE = "H", "M", "S"  # the tags of `git ls-files -v`
-_SETTINGS = (layout.CONFIG, layout.PYPROJECT, *layout.HIPIFY_TORCH_MAPPINGS)
+_SETTINGS = (layout.CONFIG, layout.PYPROJECT, "setup.py", *layout.HIPIFY_TORCH_MAPPINGS)
 _NEVER_READ = (".md", ".rst", ".yml", ".yaml", ".ipynb", ".png", ".svg")
 
 

@@ -52,6 +52,11 @@ def load(
         listing = Listing(files=[only], skipped={"": "it was not asked for"})
     else:
         listing, watch = in_other_process(survey, meanwhile) if meanwhile else survey()
+    if "setup.py" in listing.files:
+        from hipgen.migrate.setup_py import with_extensions
+
+        config, about_setup_py = with_extensions(config, listing.files, watch)
+        listing.diagnostics += about_setup_py
     watch.generated_folder = generated_folder
     catalog = load_catalog(config)
     cache_file = str((cache_folder or root / layout.CACHE) / "facts")

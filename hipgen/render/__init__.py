@@ -132,6 +132,9 @@ def _project(project: Project, included: Collection[str], *, has_gpu: bool) -> d
     return {
         "project": call("hipgen_project", [settings.name], about),
         "has_c": any(source.path.endswith(".c") for target in plan.targets for source in target.sources),
+        "needs_torch_on_gpus": any(
+            (need := plan.needs(backend).get("torch")) and need.required for backend in GPU_BACKENDS
+        ),
         "prepare_wheel": modules and _prepare_wheel(plan.on("cpu"), modules),
         "enable_backends": _enable_backends(project) if has_gpu else "hipgen_disable_backends()",
         "declarations": list(declarations(project, translations)),

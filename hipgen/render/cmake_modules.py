@@ -29,6 +29,7 @@ _FEATURES = {
     "libraries/HipgenOpenMP": "openmp",
     "libraries/HipgenProbes": "probes",
     "libraries/": "libraries",
+    "python/HipgenTorch": "torch",
     "python/": "python",
     "toolchains/HipgenDiscovery": "discovery",
     "toolchains/": "gpu",
@@ -89,6 +90,7 @@ def _used_features(project: Project, included: Collection[str]) -> Iterator[str]
         "probes": plan.probes or any(project.settings.gpu(backend).exclude for backend in GPU_BACKENDS),
         "libraries": libraries or has_gpu or has_python,
         "python": has_python,
+        "torch": any(library.key == "torch" for library in libraries),
         "discovery": has_gpu or has_python,
         "gpu": has_gpu,
     }

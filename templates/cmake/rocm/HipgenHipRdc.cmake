@@ -19,11 +19,9 @@ function(hipgen_enable_hip_rdc target)
   endif()
 
   target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fgpu-rdc>")
-  if(type STREQUAL "STATIC_LIBRARY")
-    # With -flto the archive would hold bundles of bitcode, which no linker reads. Device code is
-    # optimised as a whole in any case.
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fno-lto>")
-  endif()
+  # With -flto the objects would be bundles of bitcode, which the host's linker cannot read. Device code is
+  # optimised as a whole in any case.
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:HIP>:-fno-lto>")
   set(options -fgpu-rdc --hip-link)
   if(UNIX)
     # Older Clangs leave an object in the link that would ask for an executable stack.
