@@ -44,7 +44,6 @@ def test_only_the_wide_vector_has_a_finding(tree):
     ]
 
 
-@pytest.mark.xfail(reason="the archive holds bitcode bundles, which the linker cannot read", run=False)
 @pytest.mark.rocm_root
 def test_a_static_library_of_relocatable_code_links_with_lto(tmp_path):
     tree = shutil.copytree(WITH_OWN_FLAGS, tmp_path / "shapes")
