@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from hipgen.cxx.declarations import Declarator, declarators
 from hipgen.cxx.lexer import is_word
@@ -21,10 +22,11 @@ _TYPE_NAMERS = frozenset({b"typedef", b"using", b"typename", b"class"})
 def shared_without_constructor(file: File) -> Iterator[Edit]:
     """nvcc does not run the constructor of a `__shared__` object, and Clang refuses a type that has one."""
     source, tokens = file.source, file.tokens
+    may_have_constructor = cache(partial(_may_have_constructor, source))
     for index in file.find([b"__shared__"]):
         is_plain = source.lead(index) in ([], [b"static"]) and scopes(source).function_around(index)
         name, end = _type_after(source, index) if is_plain else (0, 0)
-        variables = list(declarators(source, end)) if name and _may_have_constructor(source, name) else []
+        variables = list(declarators(source, end)) if name and may_have_constructor(tokens[name]) else []
         if (
             len(variables) == 1
             and variables[0].name == end + 1
@@ -47,23 +49,23 @@ def _type_after(source: Source, index: int) -> tuple[int, int]:
     return 0, 0
 
 
-def _may_have_constructor(source: Source, name: int) -> bool:
+def _may_have_constructor(source: Source, name: bytes) -> bool:
     """A class from a header is known only by the capital that its name starts with."""
     tokens = source.tokens
-    if tokens[name] in _CONSTRUCTED:
+    if name in _CONSTRUCTED:
         return True
-    mentions = source.find([tokens[name]])
+    mentions = source.find([name])
     if any(tokens[at - 1] in (b"struct", b"class") and tokens[at + 1] in (b"{", b":") for at in mentions):
         return True
     is_alias = any(tokens[at - 1] in _TYPE_NAMERS or source.lead(at)[:1] == [b"typedef"] for at in mentions)
-    is_class_like = tokens[name][:1].isupper() and not tokens[name].isupper()
-    return is_class_like and not is_alias and tokens[name] != b"TempStorage"
+    is_class_like = name[:1].isupper() and not name.isupper()
+    return is_class_like and not is_alias and name != b"TempStorage"
 
 
 def _is_in_a_copying_lambda(source: Source, name: int) -> bool:
     """There Clang would take the reference for one to a constant."""
     blocks, end = scopes(source), source.partners[source.arounds[name]]
-    for use in (at for at in source.find([source.tokens[name]]) if name < at < end):
+    for use in (at for at in range(name + 1, end) if source.tokens[at] == source.tokens[name]):
         block = blocks.around(use)
         while block.brace > name:
             if any(source.tokens[at : at + 2] == [b"[", b"="] for at in block.head):
