@@ -60,4 +60,4 @@ def test_advice_refines_codes_and_remedies():
     assert advise("no-twin-header", "<cudnn.h>")[0] == "cudnn"
     assert "RPP" in advise("no-twin-header", "<nppi.h>")[1]
     code, remedy = advise("inline-ptx", "asm mma.sync.aligned")
-    assert code == "inline-ptx" and "rocWMMA" in remedy
+    assert code == "inline-ptx" and "mma.sync" in remedy

@@ -121,7 +121,7 @@ def test_a_folder_that_a_service_would_expand_is_refused(tmp_path, capsys):
 
 def test_the_github_check_job_runs(tmp_path, printed, published):
     (tmp_path / "user").mkdir()
-    root = project(tmp_path / "user", "sub", "", TREE | {"w.cu": "#include <mma.h>\n"})
+    root = project(tmp_path / "user", "sub", "", TREE | {"w.cu": "#include <cutlass/cutlass.h>\n"})
     workflow = yaml.safe_load(printed(root, "--workflow"))
     scripts = [step["run"] for step in workflow["jobs"]["check"]["steps"] if "run" in step]
     env = workflow["env"] | {name: str(tmp_path / name) for name in ("GITHUB_PATH", "GITHUB_OUTPUT")}

@@ -40,10 +40,10 @@ def taken(hipify, tmp_path):
         # The newest branch that can be ported.
         (f"#if __CUDA_ARCH__ >= 800|{PTX}|#elif __CUDA_ARCH__ >= 600|mid|#else|old|#endif", "mid"),
         (f"#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ < 700|old|#else|{PTX}|#endif", "old"),
-        ("#if __CUDA_ARCH__ >= 700|wmma::sync();|#else|old|#endif", "old"),
+        ("#if __CUDA_ARCH__ >= 700|__isConstant(p);|#else|old|#endif", "old"),
         (f"#if __CUDA_ARCH__ >= 700|#if FAST|{PTX}|#endif|#else|old|#endif", "old"),
         (f"#if __CUDA_ARCH__ >= 700|#ifndef __HIP__|{PTX}|#endif|new|#else|old|#endif", "new"),
-        ("#if __CUDA_ARCH__ >= 700|#include <mma.h>|#endif|rest", "rest"),
+        ("#if __CUDA_ARCH__ >= 700|#include <cuda/ptx>|#endif|rest", "rest"),
         (f"#if __CUDA_ARCH__ >= 700|__device__ void helper() {{ {PTX} }}|#endif|rest", "rest"),
         (f"#ifdef __NVCC__|{PTX}|#else|plain|#endif", "plain"),
         (f"#ifdef __CUDA_ARCH__|{PURE_PTX}|#else|r = x >> n;|#endif", "r = x >> n;"),

@@ -130,8 +130,8 @@ REPEATED = [
     b"__device__ T max(T a,",
     b"__device__ curandState s[",
     b"#define cudaFree ",
-    b"#if __CUDA_ARCH__>700\nwmma\n",
-    b"#elif __CUDA_ARCH__>700\nwmma\n",
+    b"#if __CUDA_ARCH__>700\n__isConstant\n",
+    b"#elif __CUDA_ARCH__>700\n__isConstant\n",
     b"#if __CUDACC__\n#elif __HIP__\n#endif\n",
     *(soup(seed)[:60] for seed in range(10)),
 ]

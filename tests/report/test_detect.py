@@ -44,10 +44,6 @@ SINGLE_FILES = {
         struct Tile { static constexpr int cells = rows * columns; };
         __global__ void k() {}
         void f() { k<<<1, 1, static_cast<size_t>(Tile::cells) * 4>>>(); }  // warning shared-memory""",
-    "wmma": """
-        #include <mma.h>  // error tensor-cores
-        using namespace nvcuda;  // error tensor-cores
-        __global__ void k() { wmma::mma_sync(c, a, b, c); }  // error tensor-cores""",
     "rocwmma on ROCm": """
         #ifdef __HIP_PLATFORM_AMD__
         namespace wmma = rocwmma;
@@ -57,8 +53,8 @@ SINGLE_FILES = {
         #endif
         __global__ void k() { wmma::mma_sync(c, a, b, c); }""",
     "libcu++": """
-        #include <cuda/atomic>  // error libcudacxx
-        cuda::atomic<int> counter;  // error libcudacxx""",
+        #include <cuda/annotated_ptr>  // error libcudacxx
+        cuda::annotated_ptr<int> counter;  // error libcudacxx""",
     "a namespace cuda of one's own": """
         #include <thrust/sort.h>
         namespace cuda { struct barrier {}; }
@@ -102,12 +98,12 @@ SINGLE_FILES = {
     "a stand-in that ROCm compiles": """
         #ifdef __HIPCC__
         __device__ float __barrier_sync(float a, float b) { return a + b; }
-        #define __mbarrier_init(a, b) ((a) * (b))
+        #define __isConstant(a, b) ((a) * (b))
         #else
-        #define __mbarrier_arrive(a, b) ((a) - (b))
+        #define __isGridConstant(a, b) ((a) - (b))
         #endif
-        __global__ void k(float* x) { *x = __barrier_sync(*x, __mbarrier_init(1, 2)); }
-        __global__ void l(float* x) { *x = __mbarrier_arrive(*x, 1); }  // error no-twin""",
+        __global__ void k(float* x) { *x = __barrier_sync(*x, __isConstant(1, 2)); }
+        __global__ void l(float* x) { *x = __isGridConstant(*x, 1); }  // error no-twin""",
     "cudnn": """
         #include <cudnn.h>  // error cudnn
         cudnnHandle_t handle;  // error cudnn""",

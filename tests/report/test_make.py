@@ -69,7 +69,7 @@ def test_proposed_exclusions_leave_no_error(tmp_path):
         "ptx.cuh": BLOCKED,
         "a b!#é.cu": '#include "ptx.cuh"\n',
         "sub/a b!#é.cu": "void fine() {}\n",
-        "tool/main.cu": "#include <mma.h>\n" + MAIN,
+        "tool/main.cu": "#include <cutlass/cutlass.h>\n" + MAIN,
     }
     before = report(tmp_path, files)
     assert [proposal.reason for proposal in before.proposals] == ["Inline PTX", "Tensor-core intrinsics"]
@@ -107,7 +107,7 @@ def test_a_library_that_does_not_build_blocks_what_links_it(tmp_path, library, p
 def test_costs_and_folders(tmp_path):
     files = {
         "x/y/a/main.cu": BLOCKED + MAIN,
-        "x/y/b/main.cu": "#include <mma.h>\n" + BLOCKED + MAIN,
+        "x/y/b/main.cu": "#include <cutlass/cutlass.h>\n" + BLOCKED + MAIN,
         "x/y/0/main.cu": KERNEL + MAIN,
     }
     made = report(tmp_path, files)

@@ -1,4 +1,4 @@
-// HIP has no wmma, so hipgen.toml excludes this file on ROCm. The test that calls it drops out with it.
+// To show how, hipgen.toml excludes this file on ROCm. The test that calls it drops out with it.
 #include <cuda_fp16.h>
 #include <mma.h>
 

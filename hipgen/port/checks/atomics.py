@@ -40,8 +40,30 @@ def locks(file: File) -> Iterator[Site]:
         values = [source.spelled(argument) for argument in source.inside(index + 1)[1:]]
         loop = _loop_tested_by(source, index)
         if loop and values and _CONSTANT.fullmatch(values[0]) and not _is_for_one_thread(source, loop):
-            message = "if two threads of a warp want this lock, the winner waits for the other and both hang"
-            yield file.site(index, "lock-in-warp", "warning", message, device_only=True, needs_caller=True)
+            yield _contended(file, index)
+
+
+@check([b"cuda"], when=lambda source, _: b"atomic" in source.code or b"semaphore" in source.code)
+def locks_of_libcudacxx(file: File) -> Iterator[Site]:
+    source, tokens = file.source, file.tokens
+    has_semaphores = bool(source.find([b"binary_semaphore", b"counting_semaphore"]))
+    for index in source.find([b"acquire", b"exchange", b"test_and_set", b"try_acquire"]):
+        if tokens[index - 1] not in (b".", b"->") or not scopes(source).runs_on_device_only(index):
+            continue
+        values = [source.spelled(argument) for argument in source.inside(index + 1)]
+        if tokens[index] == b"acquire":
+            start = index if has_semaphores else 0
+        elif tokens[index] != b"exchange" or (values and _CONSTANT.fullmatch(values[0])):
+            start = _loop_tested_by(source, index)
+        else:
+            start = 0
+        if start and not _is_for_one_thread(source, start):
+            yield _contended(file, index)
+
+
+def _contended(file: File, index: int) -> Site:
+    message = "if two threads of a warp want this lock, the winner waits for the other and both hang"
+    return file.site(index, "lock-in-warp", "warning", message, device_only=True, needs_caller=True)
 
 
 def _loop_tested_by(source: Source, index: int) -> int:

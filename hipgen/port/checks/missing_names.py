@@ -10,6 +10,7 @@ from hipgen.catalog.knowledge import listed, missing_names, words_of
 from hipgen.catalog.rules import load_rules
 from hipgen.catalog.vocabulary import Vocabulary
 from hipgen.cxx.includes import includes
+from hipgen.cxx.scopes import scopes
 from hipgen.cxx.source import Source
 from hipgen.port import ownership
 from hipgen.port.context import release
@@ -19,9 +20,17 @@ from hipgen.port.passes.names import names_a_toolkit_header
 from hipgen.port.registry import check
 from hipgen.port.results import Observation, Place, Site, StandIn
 
-# Thrust and CUB bring libcu++ along, so its names need no include of their own.
-_BRINGS_LIBCUDACXX = (b"cuda/", b"cub/", b"thrust/")
-_OF_LIBCUDACXX = frozenset(b"atomic atomic_ref barrier make_pipeline pipeline memcpy_async".split())
+# Many projects have a namespace `cuda` too, so only what is plainly libcu++'s is named.
+_MISSING_IN_LIBCUDACXX = frozenset(
+    b"""ptx annotated_ptr access_property associate_access_property apply_access_property discard_memory
+    stream_ref barrier_arrive_tx barrier_expect_tx memcpy_async_tx experimental""".split()
+)
+_MISSING_IN_STD = frozenset(b"mdspan extents dextents expected unexpected inplace_vector".split())
+_TIMED_WAITS = [
+    name + limit
+    for name in (b"try_wait", b"try_wait_parity", b"try_acquire", b"consumer_wait")
+    for limit in (b"_for", b"_until")
+]
 
 
 @cache
@@ -51,17 +60,9 @@ def stand_ins(file: File, names: Set[bytes]) -> Iterator[StandIn]:
 
 @check(_absent, on_hip=True)
 def names_without_a_twin(file: File) -> Iterator[Observation]:
-    source, tokens = file.source, file.tokens
     names = file.words & _absent(file.vocabulary)
     yield from stand_ins(file, names)
-    yield from (
-        _lacks(file, index, tokens[index].decode()) for index in left_as_they_are(file, names - {b"wmma"})
-    )
-    uses = file.find([b"wmma"]) if b"nvcuda" in names and b"rocwmma" not in source.code else []
-    if not any(tokens[index - 1] == b"namespace" for index in uses):
-        for index in uses:
-            if tokens[index + 1] == b"::" and tokens[index + 2] in (b"mma_sync", b"bmma_sync"):
-                yield _lacks(file, index, f"wmma::{tokens[index + 2].decode()}")
+    yield from (_lacks(file, index, file.tokens[index].decode()) for index in left_as_they_are(file, names))
 
 
 @check(when=names_a_toolkit_header, on_hip=True)
@@ -81,26 +82,28 @@ def headers_without_a_twin(file: File) -> Iterator[Site]:
             yield Site(place, "cuda-in-hip", "error", message, header)
 
 
-def _libcudacxx_bringers(source: Source, *_: object) -> list[bytes]:
-    return [each.spelling for each in includes(source) if each.spelling.startswith(_BRINGS_LIBCUDACXX)]
+def _includes_libcudacxx(source: Source, *_: object) -> bool:
+    return any(each.spelling.startswith(b"cuda/") for each in includes(source))
 
 
-@check([b"cuda"], when=_libcudacxx_bringers, on_hip=True)
+@check([b"cuda"], when=_includes_libcudacxx, on_hip=True)
 def names_of_libcudacxx(file: File) -> Iterator[Site]:
     tokens = file.tokens
-    rules = [
-        file.vocabulary.header(each)
-        for each in _libcudacxx_bringers(file.source)
-        if each.startswith(b"cuda/")
-    ]
-    if any(rule and rule.becomes for rule in rules):
-        return
-    for index in file.find([b"cuda"]):
-        if tokens[index + 1] == b"::" and tokens[index - 1] != b"::" and not file.is_edited(index):
-            if tokens[index + 2 : index + 4] == [b"std", b"::"]:
-                yield _lacks(file, index, b"".join(tokens[index : index + 5]).decode())
-            elif rules and tokens[index + 2] in _OF_LIBCUDACXX:  # many projects have a namespace `cuda` too
-                yield _lacks(file, index, f"cuda::{tokens[index + 2].decode()}")
+    for index in file.source.find(_MISSING_IN_LIBCUDACXX | _MISSING_IN_STD):
+        inner = [b"std", b"::"] if tokens[index] in _MISSING_IN_STD else [b"device", b"::"]
+        start = index - (4 if tokens[index - 2 : index] == inner else 2)
+        if tokens[start : start + 2] == [b"cuda", b"::"]:
+            yield _lacks(file, index, b"".join(tokens[start : index + 1]).decode())
+    for index in file.source.find(_TIMED_WAITS):
+        if tokens[index - 1] in (b".", b"->") and scopes(file.source).runs_on_device_only(index):
+            yield _lacks(file, index, f"cuda::{tokens[index].decode()}")
+
+
+@check([b"nvcuda"], on_hip=True)
+def forerunners_of_libcudacxx(file: File) -> Iterator[Site]:
+    for index in file.find([b"nvcuda"]):
+        if file.tokens[index + 1 : index + 3] == [b"::", b"experimental"]:
+            yield _lacks(file, index, "nvcuda::experimental")
 
 
 @check(

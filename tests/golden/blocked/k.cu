@@ -1,4 +1,4 @@
-#include <mma.h>
+#include <cutlass/cutlass.h>
 
 __global__ void k(unsigned* out) {
   asm("vabsdiff.u32.u32.u32 %0, %0, %0;" : "+r"(*out));
