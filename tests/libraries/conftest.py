@@ -7,6 +7,9 @@ import sys
 import pytest
 from support import IN_ROCM_ROOT, REPOSITORY, make_tree, run
 
+from hipgen.catalog.presets import PRESETS
+from hipgen.pipeline.project import load
+
 ARCHITECTURES = {"cuda": "sm_90", "rocm": "gfx90a", "hip-nvidia": "sm_90"}
 STEERING = "CONDA_PREFIX CUDA_HOME CUDA_PATH HIPGEN_ENVIRONMENTS LD_LIBRARY_PATH ROCM_PATH VIRTUAL_ENV"
 
@@ -47,7 +50,10 @@ class Project:
         self.preset = preset
         options = ["--arch", ARCHITECTURES[preset]] if preset in ARCHITECTURES else []
         options += [f"-D{variable}" for variable in ("CMAKE_BUILD_TYPE=None", *variables)]
-        result = self.hipgen("build", self.root, "--backend", preset, "--test", *options, status=status)
+        backends = ("cpu", PRESETS[preset].backend)
+        if any(each.type == "test" and each.backend in backends for each in load(self.root).plan.targets):
+            options = ("--test", *options)
+        result = self.hipgen("build", self.root, "--backend", preset, *options, status=status)
         return " ".join((result.stdout + result.stderr).split())
 
     def program(self, name):
