@@ -9,6 +9,7 @@ from hipgen.catalog.rules import load_list
 from hipgen.catalog.vocabulary import Vocabulary
 from hipgen.cxx.includes import includes
 from hipgen.cxx.source import Source
+from hipgen.port.device_branches import topics_at
 from hipgen.port.file import File
 from hipgen.port.registry import Stage, rewrite
 from hipgen.port.results import Edit, Result, Topic
@@ -16,14 +17,14 @@ from hipgen.port.results import Edit, Result, Topic
 
 @rewrite(lambda vocabulary: vocabulary.known | load_list("unportable"), stage=Stage.RENAME)
 def rename(file: File) -> Iterator[Result]:
-    renames, topics = file.vocabulary.renames, file.vocabulary.topics
+    renames = file.vocabulary.renames
     names = file.toolkit
     tokens, starts = (file.tokens, file.source.starts) if names else ([], [])
     for index in names:
         name, start = tokens[index], starts[index]
         if name in renames and start not in file.edited:
             yield Edit(start, start + len(name), renames[name])
-    yield from (Topic(topics[name]) for name in {tokens[index] for index in names} & topics.keys())
+    yield from topics_at(file, names)
 
 
 @rewrite(lambda vocabulary: vocabulary.topics.keys() - vocabulary.known, stage=Stage.HEADERS)

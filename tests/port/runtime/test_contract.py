@@ -158,3 +158,16 @@ def test_lanes_that_return_early_leave_one_barrier_for_the_rest(compile_translat
         "s_barrier",
         "s_endpgm",
     ]
+
+
+@pytest.mark.parametrize("rocm", [ROCM_5])
+@pytest.mark.parametrize("language", ["c++", "hip"])
+def test_a_shared_header_may_name_the_runtime_for_nvcc_alone(compile_translated, language):
+    source = b"""
+        #ifdef __CUDACC__
+        inline void* allocate(size_t size) { void* p; cudaMallocManaged(&p, size); return p; }
+        #else
+        struct float3 { float x, y, z; };
+        struct dim3 {};
+        #endif"""
+    compile_translated(source, "-fsyntax-only", language=language)
