@@ -14,6 +14,7 @@ from hipgen.base.graph import Graph
 from hipgen.catalog.vocabulary import Vocabulary
 from hipgen.cxx.conditionals import conditionals
 from hipgen.cxx.declarations import qualifier_of
+from hipgen.cxx.includes import includes
 from hipgen.cxx.scopes import UNNAMED, scopes
 from hipgen.cxx.source import MEMBER_ACCESS, Source, Spans, once
 from hipgen.port.definitions import Definition, definitions
@@ -83,13 +84,22 @@ def ported_names(
         if definition.name not in vocabulary.warp_names:
             continue
         if definition.kind == "macro" and not WAVE_NAMES.isdisjoint(definition.others):
-            if hip.is_active_port(source.starts[definition.token]):
+            offset = source.starts[definition.token]
+            if hip.is_active_port(offset) or (_is_for_hip_alone(source) and is_own(source, definition)):
                 ported |= {definition.name, *WAVE_NAMES}
         elif definition.name in WAVE_NAMES and extends(definition):
             overloaded.add(definition.name)
     # An overload that a branch for HIP calls belongs with HIP's function.
     calls = (index for index in names if source.tokens[index] in overloaded) if overloaded else ()
     return ported.union(source.tokens[index] for index in calls if source.starts[index] in hip.spans)
+
+
+@once
+def _is_for_hip_alone(source: Source) -> bool:
+    guard = conditionals(source).include_guard
+    return any(
+        each.spelling.startswith(b"hip/") and each.branch in (None, guard) for each in includes(source)
+    )
 
 
 def is_own(source: Source, definition: Definition) -> bool:

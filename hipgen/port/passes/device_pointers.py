@@ -25,10 +25,7 @@ def keep_arithmetic(file: File) -> Iterator[Edit]:
     types = file.find_toolkit([_TYPE])
     variables = Variables(source, types)
     for use, _, declarator in variables.uses():
-        last = use
-        while tokens[last + 1] == b"[" and last - use < 64:
-            last = source.partners[last + 1]
-        if last != use or not declarator.extents or tokens[use - 1] == b"*":
+        if last := variables.whole_value(use, declarator):
             yield from _at_a_use(file, use, last)
     for type_name, declarator in variables.declared.values():
         value = range(declarator.after + 1, source.next_of(declarator.after, (b",",)))

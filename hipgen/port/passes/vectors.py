@@ -29,6 +29,7 @@ _RANKS = dict.fromkeys(_COMPLEX, 2) | {
 _FREE_OPERATOR = re.compile(rb"(?:[-+*/%^&|~]{1,2}=?|[=!]=|< <=|> >=|\w+(?: ## =)?) \( \w")
 _NUMBER = re.compile(rb"(?:[-+] )?\.?\d[\w.+-]*")
 _ZERO = re.compile(rb"0\.?0*[fFuU]?")
+_MOST_DIMENSIONS = 8
 _BRACED = b"HIPGEN_BRACED"
 _MEMBERS = (b"x", b"y", b"z", b"w")
 
@@ -67,9 +68,7 @@ def write_out_zeros(file: File) -> Iterator[Edit]:
                     if not declarator.extents:
                         yield from _vector(file, vector, values)
                     else:
-                        yield from _array(
-                            file, vector, values, is_sized=tokens[declarator.extents[0] + 1] != b"]"
-                        )
+                        yield from _array(file, vector, values, declarator.extents[:_MOST_DIMENSIONS])
     if re.search(rb"\}\s*[;,{]", source.code):
         for brace, vector in _later_lists(file, types):
             if brace not in done and (values := source.inside(brace)) and not file.is_in_hip_branch(brace):
@@ -106,10 +105,8 @@ def _later_lists(file: File, types: dict[int, bytes]) -> Iterator[tuple[int, byt
     source, tokens, blocks = file.source, file.tokens, scopes(file.source)
     variables = Variables(source, types)
     for use, type_name, declarator in variables.uses():
-        after, depth = use + 1, int(tokens[use - 1] == b"*")
-        while tokens[after] == b"[" and depth <= len(declarator.extents) + 1:
-            after, depth = source.after(after), depth + 1
-        if depth != len(declarator.extents) + declarator.is_pointer:
+        after = variables.whole_value(use, declarator) + 1
+        if after == 1:
             continue
         if tokens[after] == b"=" and tokens[after + 1] == b"{":
             yield after + 1, types[type_name]
@@ -160,9 +157,9 @@ def _vector(file: File, name: bytes, values: Sequence[range]) -> Iterator[Edit]:
         yield from file.wrap(values[0], b"%s(%s, %d, " % (_BRACED, twin, rank), "math/vector_braces")
 
 
-def _array(file: File, name: bytes, values: Sequence[range], *, is_sized: bool) -> Iterator[Edit]:
+def _array(file: File, name: bytes, values: Sequence[range], extents: Sequence[int]) -> Iterator[Edit]:
     source, rank = file.source, _RANKS[name]
-    if is_sized and (emptied := _emptied(file, values)):
+    if file.tokens[extents[0] + 1] != b"]" and (emptied := _emptied(file, values)):
         yield from emptied
     elif all(_NUMBER.fullmatch(source.spelled(value[:3])) for value in values):  # no inner braces
         for at in range(0, len(values), rank):
@@ -171,6 +168,7 @@ def _array(file: File, name: bytes, values: Sequence[range], *, is_sized: bool) 
             yield file.insert_after(group[-1][-1], b", 0" * (rank - len(group)) + b"}")
     else:
         for value in values:
-            members = source.inside(value.start) if file.tokens[value.start] == b"{" else []
-            if members and all(_NUMBER.fullmatch(source.spelled(member[:3])) for member in members):
-                yield from _vector(file, name, members)
+            if file.tokens[value.start] == b"{" and (inner := source.inside(value.start)):
+                yield from (
+                    _array(file, name, inner, extents[1:]) if extents[1:] else _vector(file, name, inner)
+                )
