@@ -53,7 +53,7 @@ def test_a_port_in_a_header_keeps_its_warps_when_it_is_switched_on(tmp_path, swi
     files = {
         "hipgen.toml": f"[rocm]\n{switch}",
         "vendors/amd.h": "#include <hip/hip_runtime.h>\n" + PORT,
-        "main.cu": '#ifdef MY_USE_HIP\n#include "vendors/amd.h"\n#endif\nint x = __shfl_xor_sync(1, 2, warpSize);',
+        "main.cu": '#ifdef MY_USE_HIP\n#include "vendors/amd.h"\n#endif\n__shfl_xor_sync(1, 2, warpSize);',
     }
     assert ("__shfl_xor_sync(1, 2, warpSize)" in translated(tmp_path, files)["main.cu"]) == is_kept
 
