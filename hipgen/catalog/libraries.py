@@ -11,7 +11,7 @@ from hipgen.base.resources import DATA
 from hipgen.catalog.backends import BACKENDS, Backend
 
 Strings = tuple[str, ...]
-_DATA_FILES = ("cuda.toml", "rocm.toml", "common.toml", "others.toml")
+_DATA_FILES = ("cuda.toml", "rocm.toml", "common.toml", "others.toml", "torch.toml")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -46,7 +46,7 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
     from hipgen.base.watch import ABSENT
     from hipgen.scan.classify import Classifier
     from hipgen.scan.generated import add_generated_files
-    from hipgen.scan.includes import Resolver
+    from hipgen.scan.moved_headers import MovedHeaderResolver
     from hipgen.scan.naming import is_code
     from hipgen.scan.reader import Reader
     from hipgen.scan.tree import read_tree
@@ -66,9 +66,10 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
     )
     add_generated_files(settings, watch)
     includable = dataclasses.replace(listing, links=[*listing.links, *watch.generated])
-    resolver = Resolver(
+    resolver = MovedHeaderResolver(
         includable, watch, [path for each in options for path in each.include_dirs], is_vendor
     )
+    resolver.moved = settings.rocm.moved_headers
     gpu_links = _gpu_links(listing, watch.root)
     own = dict.fromkeys([*listing.files, *gpu_links, *(() if listing.is_partial else watch.generated)])
     paths = [path for path in own if is_code(path) or listing.is_partial]

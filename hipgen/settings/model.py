@@ -11,6 +11,7 @@ from hipgen.settings import checks
 from hipgen.settings.generate import Generated, Switch
 from hipgen.settings.matrix import MatrixSettings
 from hipgen.settings.python import PythonSettings
+from hipgen.settings.renames import Renaming
 from hipgen.settings.report import ReportSettings
 from hipgen.settings.schema import SettingError, option, required
 
@@ -76,6 +77,10 @@ class RocmSettings(GpuOptions):
     warp_size: Literal[32, "native"] = option(32, "The width of a warp in translated code.")
     mappings: Mapping[str, str] = option(dict, "Your own renames, CUDA name to HIP name.", checks.identifier)
     header_mappings: Mapping[str, str] = option(dict, "Your own include renames.", checks.header)
+    renames: tuple[Renaming, ...] = option((), "Renames by pattern, of the project's own names too.")
+    moved_headers: Mapping[str, str] = option(
+        dict, 'Parts of includes that find no file, with what they stand for, such as `"/hip/" = "/"`.'
+    )
     hipify_torch: Literal["auto", "on", "off", "override"] = option(
         "auto", "Use hipify-torch's mappings; `auto` does where the tree includes ATen, c10 or torch."
     )
@@ -90,6 +95,10 @@ class RocmSettings(GpuOptions):
             checks.symbol(target)
         for target in self.header_mappings.values():
             checks.header(target)
+        for part, original in self.moved_headers.items():
+            if not part or not all(char.isalnum() or char in "_./+-" for char in part + original):
+                remedy = "use parts of a header's path on both sides"
+                raise SettingError(f"cannot turn {part!r} into {original!r}", remedy, ("moved_headers", part))
 
 
 @dataclass(frozen=True, kw_only=True)
