@@ -23,6 +23,7 @@ from hipgen.plan.parts import Parts, most_important
 from hipgen.plan.probes import plan_probes
 from hipgen.plan.symbols import Symbols
 from hipgen.plan.targets import TargetMaker
+from hipgen.plan.ungenerated import ungenerated_headers
 from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants, backend_macros
 from hipgen.scan import Scan
@@ -102,6 +103,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
             *warnings.guessed_module_names(targets, scan, settings),
             *torch_modules.guessed_names(targets, settings),
             *generated.stale_copies(scan),
+            *(ungenerated_headers(targets, scan) if settings.read_old_build else ()),
             *warnings.unbuilt_test_cases(parts.targets, scan),
         ),
     )
