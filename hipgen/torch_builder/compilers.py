@@ -17,6 +17,10 @@ _WITH_CLANG_VALUE = ("-mllvm", "-Xclang", "-Xarch_host", "-Xarch_device")
 
 def main(folder: str, name: str, words: Sequence[str]) -> int:
     words = [found[1] + "c++20" if (found := _TOO_OLD.fullmatch(word)) else word for word in words]
+    # With a distribution's ROCm, this flag of the builder would hide the C++ library's own <math.h>.
+    for index in reversed(range(1, len(words))):
+        if words[index - 1 : index + 1] == ["-isystem", "/usr/include"]:
+            del words[index - 1 : index + 1]
     return tools.main(folder, name, list(for_nvcc(words)) if name == "nvcc" and "-c" in words else words)
 
 

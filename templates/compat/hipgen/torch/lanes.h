@@ -28,11 +28,11 @@ HIPGEN_SHUFFLE(hipgen_torch_WARP_SHFL_XOR, shuffle_xor, int)
 namespace at {
 namespace cuda {
 
-HIPGEN_WARP_INLINE int hipgen_torch_getLaneId() { return hipgen::warp::lane_id(); }
-HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskLt() { return hipgen::warp::lanemask_lt(); }
-HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskLe() { return hipgen::warp::lanemask_le(); }
-HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskGt() { return hipgen::warp::lanemask_gt(); }
-HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskGe() { return hipgen::warp::lanemask_ge(); }
+HIPGEN_WARP_INLINE int hipgen_torch_getLaneId() { return hipgen::lane_id(); }
+HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskLt() { return hipgen::lanemask_lt(); }
+HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskLe() { return hipgen::lanemask_le(); }
+HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskGt() { return hipgen::lanemask_gt(); }
+HIPGEN_WARP_INLINE unsigned hipgen_torch_getLaneMaskGe() { return hipgen::lanemask_ge(); }
 
 }  // namespace cuda
 }  // namespace at
