@@ -68,7 +68,10 @@ class Mirror:
 
     def inputs(self, path: str) -> tuple[object, ...]:
         """All that a mirrored file depends on besides its bytes, the name table and the destination."""
-        return () if self.is_plain(path) else (*self.translations.context(path), self.second_names.get(path))
+        if self.is_plain(path):
+            return ()
+        translations = self.translations
+        return (*translations.context(path), self.second_names.get(path), *translations.renames.of(path))
 
     def read(self, path: str) -> bytes:
         return self.project.watch.read(path)
@@ -87,7 +90,7 @@ class Mirror:
     def is_plain(self, path: str) -> bool:
         """Whether the scan has shown already that translation keeps this file's text."""
         has_work = self.project.scan.tree.facts[path].has_triggers or self.translations.declared_spaces(path)
-        return not has_work and path not in self.second_names
+        return not has_work and path not in self.second_names and not self.translations.renames.of(path)
 
     def framed(self, path: str, text: bytes) -> bytes:
         body = text.removeprefix(lexer.BYTE_ORDER_MARK)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from hipgen.base.graph import Graph
 from hipgen.cxx.source import Source
+from hipgen.mirror.renames import Renames
 from hipgen.plan.model import Target
 from hipgen.plan.project import Project
 from hipgen.port.context import Context, Threshold, may_bring_cuda_h
@@ -32,6 +33,10 @@ class Translations:
     @cached_property
     def translator(self) -> Translator:
         return Translator(self.project.scan.table, self.project.scan.destination)
+
+    @cached_property
+    def renames(self) -> Renames:
+        return Renames(self.project)
 
     def use(self, lowered: Lowered) -> None:
         """For a process that has no plan: another's decision, or a guess at it."""
@@ -90,12 +95,12 @@ class Translations:
         if path in self._kept:
             return self._kept.pop(path)
         translation = self.translator.translate(source, self.context(path))
-        return translation.text, tuple(sorted(translation.topics))
+        return self.renames.apply(path, translation.text), tuple(sorted(translation.topics))
 
     def examine(self, path: str, source: Source, translator: Translator) -> Translation:
         """For the report, whose translator may aim at other GPUs. The text is kept for `translate`."""
         translation = translator.translate(source, self.context(path))
-        self._kept[path] = translation.text, tuple(sorted(translation.topics))
+        self._kept[path] = self.renames.apply(path, translation.text), tuple(sorted(translation.topics))
         return translation
 
     def with_translated_defines(self, target: Target) -> Target:
