@@ -8,7 +8,7 @@ from pathlib import Path
 
 from hipgen.base import toml
 from hipgen.base.diagnostics import Diagnostic
-from hipgen.base.watch import Watch
+from hipgen.base.watch import ABSENT, Watch
 from hipgen.settings import Config
 from hipgen.settings.model import Settings
 from hipgen.settings.paths import with_relative_folders
@@ -30,7 +30,7 @@ def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple
         return config, []
     from hipgen.migrate.setup_py.reader import read_extensions
     from hipgen.migrate.setup_py.tables import settings_lines
-    from hipgen.migrate.setup_py.values import TOP, Unknown
+    from hipgen.migrate.setup_py.values import TOP, Unknown, absolute
 
     try:
         extensions = read_extensions(text, files)
@@ -39,7 +39,12 @@ def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple
     except (Unknown, SettingError, TypeError, ValueError, LookupError, AttributeError) as error:
         return config, [_unreadable(error.line if isinstance(error, Unknown) else 0)]
 
-    if not read.targets or TOP in "".join(lines):
+    # A source that is not in the tree may be one that setup.py writes.
+    sources = [absolute(path) for extension in extensions for path in extension["sources"]]
+    is_whole = all(
+        path.startswith(f"{TOP}/") and watch.file(path[len(TOP) + 1 :]) != ABSENT for path in sources
+    )
+    if not read.targets or not is_whole or TOP in "".join(lines):
         return config, [_unreadable(0)]
     python = dataclasses.replace(
         settings.python, packages={**read.python.packages, **settings.python.packages}
