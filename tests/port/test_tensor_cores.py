@@ -87,7 +87,8 @@ def test_every_form_compiles_without_scratch_memory(compile_translated):
 
 def test_libcudacxx_compiles(compile_translated, tmp_path):
     shutil.copy(TESTS / "warp" / "calls" / "call.h", tmp_path)
-    compile_without_warnings(compile_translated, (PROGRAMS / "libcudacxx.cuh").read_bytes(), "-c")
+    text = b"".join((PROGRAMS / name).read_bytes() for name in ("libcudacxx.cuh", "by_rule.cuh"))
+    compile_without_warnings(compile_translated, text, "-c")
 
 
 @pytest.mark.cxx

@@ -12,6 +12,7 @@ from hipgen.port.translator import Translator
 
 HERE = Path(__file__).parent
 WARP = HERE.parent / "warp"
+SIMULATED = ("warp/", "groups/", "std/", "tensor/", "ptx/")
 
 # HIP's own types need HIP's headers, and the matrix code asks only for their bits.
 NARROW_TYPES = """#pragma once
@@ -45,9 +46,15 @@ def build_simulated(tmp_path_factory):
     )
 
     def build(name, sources, main, *flags):
+        topics = set()
         for file, text in sources.items():
-            (folder / file).write_bytes(translator.translate(text.encode()).text)
-        includes = ("-include", HERE / "simulator" / "instructions.h", "-include", "hipgen/warp/intrinsics.h")
+            translation = translator.translate(text.encode())
+            (folder / file).write_bytes(translation.text)
+            topics |= translation.topics
+        # The simulated wave has none of HIP's mathematics, runtime or libraries.
+        needed = sorted(topic for topic in topics if topic.startswith(SIMULATED))
+        (folder / "prelude.h").write_text("".join(f"#include <hipgen/{topic}.h>\n" for topic in needed))
+        includes = ("-include", HERE / "simulator" / "instructions.h", "-include", "prelude.h")
         run(
             *compiler,
             "-O0",

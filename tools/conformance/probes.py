@@ -138,7 +138,7 @@ def _matrix_probe(overload: Overload) -> Probe:
     if overload.name == "fill_fragment":
         kinds = ["fragment<accumulator, 16, 16, 16, float>", "float"]
     arguments = ", ".join(f"*({kind}*)p" for kind in kinds)
-    body = f"using namespace nvcuda::wmma; using namespace experimental; wmma::{overload.name}({arguments});"
+    body = f"using namespace nvcuda::wmma; wmma::{overload.name}({arguments});"
     return Probe(overload, "device", "void* p", f"using namespace nvcuda; {body}")
 
 

@@ -51,7 +51,8 @@ template <class Atomic, class T>
 __device__ void exercise_number(Digest& digest, Atomic& cell, T first, T second) {
   exercise_any(digest, cell, first, second);
   digest << cell.fetch_add(second) << cell.fetch_sub(first, cuda::memory_order_relaxed);
-  digest << cell.fetch_min(first) << cell.fetch_max(second) << T(cell += first) << T(cell -= second) << cell.load();
+  digest << cell.fetch_min(first) << cell.fetch_max(second) << T(cell += first) << T(cell -= second)
+         << cell.load();
 }
 
 template <class Atomic, class T>
@@ -68,7 +69,8 @@ BLOCK_CALL(atomic_integers) {
   void* own = &cells[thread];
   exercise_integer(digest, *new (own) cuda::atomic<int, cuda::thread_scope_device>(0), first, second);
   exercise_integer(digest, *new (own) cuda::atomic<unsigned>(0), unsigned(first), unsigned(second));
-  exercise_integer(digest, *new (own) cuda::atomic<short, cuda::thread_scope_block>(0), short(first), short(second));
+  exercise_integer(digest, *new (own) cuda::atomic<short, cuda::thread_scope_block>(0), short(first),
+                   short(second));
   cuda::atomic_ref<long long, cuda::thread_scope_device> wide(*static_cast<long long*>(own));
   exercise_integer(digest, wide, first * 0x100000001ll, second * 0x100000001ll);
   exercise_any(digest, *new (own) cuda::std::atomic<bool>(false), false, true);
@@ -81,12 +83,14 @@ BLOCK_CALL(atomic_others) {
   void* own = &cells[thread];
   cuda::atomic_ref<float, cuda::thread_scope_block> single(*static_cast<float*>(own));
   exercise_number(digest, single, first, second);
-  exercise_number(digest, *new (own) cuda::atomic<double, cuda::thread_scope_device>(0), 1.0 * first, 1.0 * second);
+  exercise_number(digest, *new (own) cuda::atomic<double, cuda::thread_scope_device>(0), 1.0 * first,
+                  1.0 * second);
   auto& pointer = *new (own) cuda::std::atomic<unsigned long long*>(cells);
   digest << pointer.fetch_add(lane + 3) - cells << --pointer - cells << (pointer -= 2) - cells;
   auto& pair = *new (own) cuda::atomic<Affine, cuda::thread_scope_device>(affine(thread));
   Affine expected = affine(thread);
-  digest << pair.compare_exchange_strong(expected, affine(lane)) << pair.exchange(affine(warp)) << pair.load();
+  digest << pair.compare_exchange_strong(expected, affine(lane)) << pair.exchange(affine(warp))
+         << pair.load();
   auto& flag = *new (own) cuda::std::atomic_flag();
   flag.clear();
   digest << flag.test_and_set() << flag.test_and_set() << flag.test();

@@ -7,13 +7,13 @@
 
 constexpr unsigned kWarps = 4, kSlot = 4 * kRegion;
 
-#define KERNEL(name, ...)                                                  \
-  __global__ void name(unsigned* slots) {                                  \
-    const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;       \
+#define KERNEL(name, ...)                                                   \
+  __global__ void name(unsigned* slots) {                                   \
+    const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;        \
     unsigned *a = slots + warp * kSlot, *b = a + kRegion, *c = b + kRegion; \
-    unsigned* d = c + kRegion;                                             \
-    if (d[kRegion - 1] != 0) return;                                       \
-    __VA_ARGS__                                                            \
+    unsigned* d = c + kRegion;                                              \
+    if (d[kRegion - 1] != 0) return;                                        \
+    __VA_ARGS__                                                             \
   }
 
 __device__ inline void copy_rows(unsigned* to, const unsigned* from) {

@@ -1,7 +1,7 @@
 // Adds AMD's matrix instructions and scoped atomics to the simulated wave of tests/warp.
 //
-// Which lane and register holds which element is as AMD's Matrix Instruction Calculator lists it. Rounding, and the
-// flushing of subnormal numbers on gfx90a, are not simulated.
+// Which lane and register holds which element is as AMD's Matrix Instruction Calculator lists it. Rounding,
+// and the flushing of subnormal numbers on gfx90a, are not simulated.
 #pragma once
 
 #include <hip/hip_runtime.h>
@@ -20,12 +20,12 @@ enum {
 };
 
 // Only one lane runs at a time, so plain operations are atomic.
-#define ATOMIC_UPDATE(name, result)                  \
-  template <class T>                                 \
+#define ATOMIC_UPDATE(name, result)                   \
+  template <class T>                                  \
   T __hip_atomic_##name(T* cell, T value, int, int) { \
-    const T old = *cell;                             \
-    *cell = result;                                  \
-    return old;                                      \
+    const T old = *cell;                              \
+    *cell = result;                                   \
+    return old;                                       \
   }
 ATOMIC_UPDATE(store, value)
 ATOMIC_UPDATE(exchange, value)
@@ -70,7 +70,8 @@ Sums multiply(const Words& a, const Words& b, Sums sums) {
     std::exit(1);
   }
   for (unsigned index = 0; index < 256 / width; ++index) {
-    const unsigned i = Family == family::rdna3 ? 2 * index + lane / 16 : 256 / width * (lane / 16) + index, j = lane % 16;
+    const unsigned i = Family == family::rdna3 ? 2 * index + lane / 16 : 256 / width * (lane / 16) + index,
+                   j = lane % 16;
     for (unsigned k = 0; k < depth; ++k) {
       // On RDNA 3 the halves of the wave must hold the same operands, and each reads its own copy.
       const unsigned group = first + 16 * (Family == family::rdna3 ? lane / 16 : k / per_lane);
@@ -85,7 +86,8 @@ template <family Family, class Words, class Sums>
 Sums multiply_bytes(bool a_is_signed, const Words& a, bool b_is_signed, const Words& b, Sums sums) {
   using S = signed char;
   using U = unsigned char;
-  if (a_is_signed) return b_is_signed ? multiply<Family, S, S>(a, b, sums) : multiply<Family, S, U>(a, b, sums);
+  if (a_is_signed)
+    return b_is_signed ? multiply<Family, S, S>(a, b, sums) : multiply<Family, S, U>(a, b, sums);
   return b_is_signed ? multiply<Family, U, S>(a, b, sums) : multiply<Family, U, U>(a, b, sums);
 }
 

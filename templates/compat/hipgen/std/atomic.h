@@ -26,7 +26,8 @@ struct atomic_bits {
       typename std::conditional<Size <= 4, unsigned, unsigned long long>::type>::type;
 };
 
-// The value of an atomic, and the pointer of an atomic_ref. Only the latter can change its value when it is const.
+// The value of an atomic, and the pointer of an atomic_ref. Only the latter can change its value when it is
+// const.
 template <class T>
 struct atomic_value {
   atomic_value() = default;
@@ -41,10 +42,13 @@ struct atomic_value {
 template <class T>
 struct atomic_pointer {
   constexpr explicit atomic_pointer(T& value) : pointer_(&value) {}
-  HIPGEN_EVERYWHERE void* address() const volatile { return const_cast<typename std::remove_cv<T>::type*>(pointer_); }
+  HIPGEN_EVERYWHERE void* address() const volatile {
+    return const_cast<typename std::remove_cv<T>::type*>(pointer_);
+  }
 
  private:
-  static_assert(sizeof(T) == sizeof(typename atomic_bits<sizeof(T)>::type), "the size must be a power of two");
+  static_assert(sizeof(T) == sizeof(typename atomic_bits<sizeof(T)>::type),
+                "the size must be a power of two");
   T* pointer_;
 };
 
@@ -55,8 +59,11 @@ class atomic_members : protected Place {
   using order = std::memory_order;
   using on = atomically<Scope>;
   static constexpr order strict = std::memory_order_seq_cst;
-  static constexpr bool is_system_wide = Scope == hipgen_extensions::thread_scope_system;
-  using has_extremes = std::integral_constant<bool, std::is_integral<T>::value && !is_system_wide>;
+  // Where an update has no instruction, it is a loop of compare-and-swap. GPUs update only whole words, and
+  // PCIe, which may lead to the memory of a system-wide atomic, has only exchanges and additions.
+  static constexpr bool is_narrow = sizeof(bits) < 4;
+  static constexpr bool has_all_updates = !is_narrow && Scope != hipgen_extensions::thread_scope_system;
+  using has_extremes = std::integral_constant<bool, std::is_integral<T>::value && has_all_updates>;
 
  public:
   using value_type = T;
@@ -71,8 +78,7 @@ class atomic_members : protected Place {
   HIPGEN_MEMBER(, operator T()) { return load(); }
   HIPGEN_MEMBER(void, store(T value, order how = strict)) { on::store(cell(), to_bits(value), int(how)); }
   HIPGEN_MEMBER(T, exchange(T value, order how = strict)) {
-    // ROCm 5 cannot compile an exchange of less than a word.
-    if (sizeof(bits) < 4) return update(how, [value](T) { return value; });
+    if (is_narrow) return update(how, [value](T) { return value; });
     return from_bits(on::exchange(cell(), to_bits(value), int(how)));
   }
 
@@ -99,20 +105,25 @@ class atomic_members : protected Place {
   HIPGEN_MEMBER(void, notify_all()) {}
 
   HIPGEN_MEMBER(T, fetch_add(difference_type value, order how = strict)) { return add(value, how, T()); }
-  HIPGEN_MEMBER(T, fetch_sub(difference_type value, order how = strict)) { return add(negated(value), how, T()); }
+  HIPGEN_MEMBER(T, fetch_sub(difference_type value, order how = strict)) {
+    return add(negated(value), how, T());
+  }
 
-  // PCIe has only exchanges and additions, so the other updates are loops where the memory may be the host's.
-#define HIPGEN_BITWISE(name, operation)                                                             \
-  HIPGEN_MEMBER(T, name(T value, order how = strict)) {                                             \
-    if (is_system_wide) return update(how, [value](T old) { return T(old operation value); });      \
-    return T(on::name(cell(), bits(value), int(how)));                                              \
+#define HIPGEN_BITWISE(name, operation)                                                          \
+  HIPGEN_MEMBER(T, name(T value, order how = strict)) {                                          \
+    if (!has_all_updates) return update(how, [value](T old) { return T(old operation value); }); \
+    return T(on::name(cell(), bits(value), int(how)));                                           \
   }
   HIPGEN_BITWISE(fetch_and, &)
   HIPGEN_BITWISE(fetch_or, |)
   HIPGEN_BITWISE(fetch_xor, ^)
 #undef HIPGEN_BITWISE
-  HIPGEN_MEMBER(T, fetch_min(T value, order how = strict)) { return extreme<false>(value, how, has_extremes()); }
-  HIPGEN_MEMBER(T, fetch_max(T value, order how = strict)) { return extreme<true>(value, how, has_extremes()); }
+  HIPGEN_MEMBER(T, fetch_min(T value, order how = strict)) {
+    return extreme<false>(value, how, has_extremes());
+  }
+  HIPGEN_MEMBER(T, fetch_max(T value, order how = strict)) {
+    return extreme<true>(value, how, has_extremes());
+  }
 
   HIPGEN_MEMBER(T, operator+=(difference_type value)) { return sum(fetch_add(value), value); }
   HIPGEN_MEMBER(T, operator-=(difference_type value)) { return *this += negated(value); }
@@ -156,13 +167,21 @@ class atomic_members : protected Place {
 
   // Signed atomics wrap around, which plain signed arithmetic does not.
   template <class U, if_integer<U> = 0>
-  HIPGEN_EVERYWHERE static U negated(U value) { return U(0ull - value); }
+  HIPGEN_EVERYWHERE static U negated(U value) {
+    return U(0ull - value);
+  }
   template <class U, unless_integer<U> = 0>
-  HIPGEN_EVERYWHERE static U negated(U value) { return -value; }
+  HIPGEN_EVERYWHERE static U negated(U value) {
+    return -value;
+  }
   template <class U, if_integer<U> = 0>
-  HIPGEN_EVERYWHERE static U sum(U a, difference_type b) { return U(0ull + a + b); }
+  HIPGEN_EVERYWHERE static U sum(U a, difference_type b) {
+    return U(0ull + a + b);
+  }
   template <class U, unless_integer<U> = 0>
-  HIPGEN_EVERYWHERE static U sum(U a, difference_type b) { return a + b; }
+  HIPGEN_EVERYWHERE static U sum(U a, difference_type b) {
+    return a + b;
+  }
 
   template <class Change>
   HIPGEN_MEMBER(T, update(order how, Change change)) {
@@ -173,7 +192,10 @@ class atomic_members : protected Place {
   }
 
   template <class U, if_integer<U> = 0>
-  HIPGEN_MEMBER(T, add(difference_type value, order how, U)) { return T(on::fetch_add(cell(), bits(value), int(how))); }
+  HIPGEN_MEMBER(T, add(difference_type value, order how, U)) {
+    if (is_narrow) return update(how, [value](T old) { return sum(old, value); });
+    return T(on::fetch_add(cell(), bits(value), int(how)));
+  }
   template <class U, unless_integer<U> = 0>
   HIPGEN_MEMBER(T, add(difference_type value, order how, U)) {
     return update(how, [value](T old) { return sum(old, value); });
@@ -206,7 +228,7 @@ using ::std::memory_order_release;
 using ::std::memory_order_seq_cst;
 
 template <class T, thread_scope Scope = thread_scope_system>
-struct atomic : ::hipgen::atomic_members<T, Scope, ::hipgen::atomic_value<T>> {
+struct atomic : ::hipgen::atomic_members<T, Scope, ::hipgen::atomic_value<T> > {
   atomic() = default;
   constexpr atomic(T value) noexcept : atomic::atomic_members(value) {}
   atomic& operator=(const atomic&) = delete;
@@ -215,11 +237,13 @@ struct atomic : ::hipgen::atomic_members<T, Scope, ::hipgen::atomic_value<T>> {
 };
 
 template <class T, thread_scope Scope = thread_scope_system>
-struct atomic_ref : ::hipgen::atomic_members<typename ::std::remove_cv<T>::type, Scope, ::hipgen::atomic_pointer<T>> {
+struct atomic_ref
+    : ::hipgen::atomic_members<typename ::std::remove_cv<T>::type, Scope, ::hipgen::atomic_pointer<T> > {
   constexpr explicit atomic_ref(T& value) : atomic_ref::atomic_members(value) {}
   atomic_ref(const atomic_ref&) = default;
   atomic_ref& operator=(const atomic_ref&) = delete;
-  HIPGEN_EVERYWHERE typename atomic_ref::value_type operator=(typename atomic_ref::value_type value) const noexcept {
+  HIPGEN_EVERYWHERE typename atomic_ref::value_type operator=(
+      typename atomic_ref::value_type value) const noexcept {
     return this->store(value), value;
   }
 };
@@ -227,10 +251,10 @@ struct atomic_ref : ::hipgen::atomic_members<typename ::std::remove_cv<T>::type,
 HIPGEN_EVERYWHERE void atomic_thread_fence(memory_order order, thread_scope scope = thread_scope_system) {
 #ifdef __HIP_DEVICE_COMPILE__
   // The builtin takes only constants.
-#define HIPGEN_FENCE(extent)                                                                        \
-  order == memory_order_release   ? __builtin_amdgcn_fence(__ATOMIC_RELEASE, extent)                \
-  : order == memory_order_acquire ? __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, extent)                \
-  : order == memory_order_acq_rel ? __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, extent)                \
+#define HIPGEN_FENCE(extent)                                                         \
+  order == memory_order_release   ? __builtin_amdgcn_fence(__ATOMIC_RELEASE, extent) \
+  : order == memory_order_acquire ? __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, extent) \
+  : order == memory_order_acq_rel ? __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, extent) \
                                   : __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, extent)
   if (order == memory_order_relaxed) return;
   if (scope == thread_scope_system) return HIPGEN_FENCE("");
@@ -273,10 +297,16 @@ class atomic_flag {
  public:
   atomic_flag() = default;
   constexpr atomic_flag(bool is_set) : cell_(is_set) {}
-  HIPGEN_EVERYWHERE bool test(order how = std::memory_order_seq_cst) const volatile { return cell_.load(how); }
-  HIPGEN_EVERYWHERE bool test_and_set(order how = std::memory_order_seq_cst) volatile { return cell_.exchange(1, how); }
+  HIPGEN_EVERYWHERE bool test(order how = std::memory_order_seq_cst) const volatile {
+    return cell_.load(how);
+  }
+  HIPGEN_EVERYWHERE bool test_and_set(order how = std::memory_order_seq_cst) volatile {
+    return cell_.exchange(1, how);
+  }
   HIPGEN_EVERYWHERE void clear(order how = std::memory_order_seq_cst) volatile { cell_.store(0, how); }
-  HIPGEN_EVERYWHERE void wait(bool old, order how = std::memory_order_seq_cst) const volatile { cell_.wait(old, how); }
+  HIPGEN_EVERYWHERE void wait(bool old, order how = std::memory_order_seq_cst) const volatile {
+    cell_.wait(old, how);
+  }
   HIPGEN_EVERYWHERE void notify_one() volatile {}
   HIPGEN_EVERYWHERE void notify_all() volatile {}
 

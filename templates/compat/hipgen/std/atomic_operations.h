@@ -1,4 +1,5 @@
-// Atomic operations with a scope, for device code and for any host compiler. libcu++'s types are built on them.
+// Atomic operations with a scope, for device code and for any host compiler. libcu++'s types are built on
+// them.
 #ifndef HIPGEN_STD_ATOMIC_OPERATIONS_H
 #define HIPGEN_STD_ATOMIC_OPERATIONS_H
 
@@ -35,8 +36,9 @@ struct atomically {
 #ifdef __HIP_DEVICE_COMPILE__
   static constexpr int scope = Scope == hipgen_extensions::thread_scope_system   ? __HIP_MEMORY_SCOPE_SYSTEM
                                : Scope == hipgen_extensions::thread_scope_device ? __HIP_MEMORY_SCOPE_AGENT
-                               : Scope == hipgen_extensions::thread_scope_block  ? __HIP_MEMORY_SCOPE_WORKGROUP
-                                                                                 : __HIP_MEMORY_SCOPE_SINGLETHREAD;
+                               : Scope == hipgen_extensions::thread_scope_block
+                                   ? __HIP_MEMORY_SCOPE_WORKGROUP
+                                   : __HIP_MEMORY_SCOPE_SINGLETHREAD;
 #define HIPGEN_ATOMIC(device_name, host_name, ...) __hip_atomic_##device_name(__VA_ARGS__, scope)
 #else
 #define HIPGEN_ATOMIC(device_name, host_name, ...) __atomic_##host_name(__VA_ARGS__)

@@ -47,14 +47,19 @@ class barrier : ::hipgen::completion_holder<Completion> {
   constexpr barrier(::std::ptrdiff_t expected, Completion completion = Completion())
       : holder{completion}, state_(word::initial(unsigned(expected))) {}
 
-  HIPGEN_EVERYWHERE friend void init(barrier* target, ::std::ptrdiff_t expected, Completion completion = Completion()) {
+  HIPGEN_EVERYWHERE friend void init(barrier* target, ::std::ptrdiff_t expected,
+                                     Completion completion = Completion()) {
     const barrier made(expected, completion);
     __builtin_memcpy(static_cast<void*>(target), static_cast<const void*>(&made), sizeof made);
   }
 
-  static constexpr ::std::ptrdiff_t max() noexcept { return Scope == thread_scope_block ? (1 << 20) - 1 : INT_MAX; }
+  static constexpr ::std::ptrdiff_t max() noexcept {
+    return Scope == thread_scope_block ? (1 << 20) - 1 : INT_MAX;
+  }
 
-  HIPGEN_EVERYWHERE arrival_token arrive(::std::ptrdiff_t count = 1) { return arrive(unsigned(count), false); }
+  HIPGEN_EVERYWHERE arrival_token arrive(::std::ptrdiff_t count = 1) {
+    return arrive(unsigned(count), false);
+  }
   HIPGEN_EVERYWHERE void arrive_and_drop() { arrive(1, true); }
   HIPGEN_EVERYWHERE void arrive_and_wait() { wait(arrive()); }
   HIPGEN_EVERYWHERE void wait(arrival_token&& token) const { wait_parity(word::parity_of(token)); }
@@ -76,15 +81,15 @@ HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(void* to, const void* 
 }
 
 template <class Group, class Size, thread_scope Scope, class Completion>
-HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(const Group& group, void* to, const void* from, Size size,
-                                                          barrier<Scope, Completion>&) {
+HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(const Group& group, void* to, const void* from,
+                                                          Size size, barrier<Scope, Completion>&) {
   return ::hipgen::copy_together(group.thread_rank(), group.size(), to, from, size);
 }
 
 namespace device {
 
 HIPGEN_EVERYWHERE ::std::uint64_t* barrier_native_handle(barrier<thread_scope_block>& target) {
-  return reinterpret_cast<::std::uint64_t*>(&target);
+  return reinterpret_cast< ::std::uint64_t*>(&target);
 }
 
 }  // namespace device
@@ -93,7 +98,7 @@ HIPGEN_EVERYWHERE ::std::uint64_t* barrier_native_handle(barrier<thread_scope_bl
 namespace hipgen_std {
 
 template <class Completion = ::hipgen::no_completion>
-using barrier = ::hipgen_extensions::barrier<::hipgen_extensions::thread_scope_system, Completion>;
+using barrier = ::hipgen_extensions::barrier< ::hipgen_extensions::thread_scope_system, Completion>;
 
 }  // namespace hipgen_std
 

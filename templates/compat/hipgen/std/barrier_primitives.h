@@ -14,9 +14,13 @@ typedef uint64_t __mbarrier_t;
 typedef uint64_t __mbarrier_token_t;
 
 HIPGEN_EVERYWHERE uint32_t __mbarrier_maximum_count() { return (1 << 14) - 1; }
-HIPGEN_EVERYWHERE void __mbarrier_init(__mbarrier_t* barrier, uint32_t count) { hipgen::mbarrier::init(barrier, count); }
+HIPGEN_EVERYWHERE void __mbarrier_init(__mbarrier_t* barrier, uint32_t count) {
+  hipgen::mbarrier::init(barrier, count);
+}
 HIPGEN_EVERYWHERE void __mbarrier_inval(__mbarrier_t*) {}
-HIPGEN_EVERYWHERE __mbarrier_token_t __mbarrier_arrive(__mbarrier_t* barrier) { return hipgen::mbarrier::arrive(barrier); }
+HIPGEN_EVERYWHERE __mbarrier_token_t __mbarrier_arrive(__mbarrier_t* barrier) {
+  return hipgen::mbarrier::arrive(barrier);
+}
 
 HIPGEN_EVERYWHERE __mbarrier_token_t __mbarrier_arrive_and_drop(__mbarrier_t* barrier) {
   return hipgen::mbarrier::arrive_drop(barrier);

@@ -1,5 +1,5 @@
-// A barrier in 64 bits of memory, on which threads arrive and wait in separate steps. It serves cuda::barrier,
-// pipelines, PTX's mbarrier and the __mbarrier_* functions.
+// A barrier in 64 bits of memory, on which threads arrive and wait in separate steps. It serves
+// cuda::barrier, pipelines, PTX's mbarrier and the __mbarrier_* functions.
 #ifndef HIPGEN_STD_BARRIER_WORD_H
 #define HIPGEN_STD_BARRIER_WORD_H
 
@@ -13,8 +13,8 @@ struct no_completion {
   HIPGEN_EVERYWHERE void operator()() const noexcept {}
 };
 
-// The lower half counts the arrivals that this phase still needs. The next 31 bits hold those that each phase expects,
-// and the top bit is the phase's parity. The state before an arrival is its token.
+// The lower half counts the arrivals that this phase still needs. The next 31 bits hold those that each phase
+// expects, and the top bit is the phase's parity. The state before an arrival is its token.
 template <hipgen_extensions::thread_scope Scope>
 struct barrier_word {
   using state = unsigned long long;
@@ -32,7 +32,8 @@ struct barrier_word {
       on::fetch_add(word, parity_bit + (((token - change) & ~parity_bit) >> 32), __ATOMIC_RELEASE);
     }
 #ifdef __HIP_DEVICE_COMPILE__
-    // Without this the compiler could place the last lane's branch after a loop in which the others wait for it.
+    // Without this the compiler could place the last lane's branch after a loop in which the others wait for
+    // it.
     __builtin_amdgcn_wave_barrier();
 #endif
     return token;

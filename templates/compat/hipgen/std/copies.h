@@ -1,4 +1,5 @@
-// What the forms of cuda::memcpy_async share. The copy is made at once, as it is on NVIDIA GPUs before Ampere.
+// What the forms of cuda::memcpy_async share. The copy is made at once, as it is on NVIDIA GPUs before
+// Ampere.
 #ifndef HIPGEN_STD_COPIES_H
 #define HIPGEN_STD_COPIES_H
 
@@ -27,7 +28,8 @@ namespace hipgen {
 
 template <std::size_t Alignment>
 HIPGEN_EVERYWHERE hipgen_extensions::async_contract_fulfillment copy_together(
-    std::size_t rank, std::size_t threads, void* to, const void* from, hipgen_extensions::aligned_size_t<Alignment> size) {
+    std::size_t rank, std::size_t threads, void* to, const void* from,
+    hipgen_extensions::aligned_size_t<Alignment> size) {
   constexpr std::size_t unit = Alignment < 16 ? Alignment : 16;
   for (std::size_t at = unit * rank; at < size.value; at += unit * threads) {
     __builtin_memcpy(__builtin_assume_aligned(static_cast<char*>(to) + at, unit),
@@ -36,8 +38,9 @@ HIPGEN_EVERYWHERE hipgen_extensions::async_contract_fulfillment copy_together(
   return hipgen_extensions::async_contract_fulfillment::none;
 }
 
-HIPGEN_EVERYWHERE hipgen_extensions::async_contract_fulfillment copy_together(std::size_t rank, std::size_t threads,
-                                                                              void* to, const void* from,
+HIPGEN_EVERYWHERE hipgen_extensions::async_contract_fulfillment copy_together(std::size_t rank,
+                                                                              std::size_t threads, void* to,
+                                                                              const void* from,
                                                                               std::size_t size) {
   using hipgen_extensions::aligned_size_t;
   const std::size_t low_bits = reinterpret_cast<std::size_t>(to) | reinterpret_cast<std::size_t>(from) | size;

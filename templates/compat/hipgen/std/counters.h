@@ -19,7 +19,9 @@ class latch {
   constexpr explicit latch(::std::ptrdiff_t expected) : count_(expected) {}
   static constexpr ::std::ptrdiff_t max() noexcept { return PTRDIFF_MAX; }
 
-  HIPGEN_EVERYWHERE void count_down(::std::ptrdiff_t count = 1) { count_.fetch_sub(count, memory_order_release); }
+  HIPGEN_EVERYWHERE void count_down(::std::ptrdiff_t count = 1) {
+    count_.fetch_sub(count, memory_order_release);
+  }
   HIPGEN_EVERYWHERE bool try_wait() const noexcept { return count_.load(memory_order_acquire) == 0; }
 
   HIPGEN_EVERYWHERE void wait() const {
@@ -32,7 +34,7 @@ class latch {
   }
 
  private:
-  atomic<::std::ptrdiff_t, Scope> count_;
+  atomic< ::std::ptrdiff_t, Scope> count_;
 };
 
 template <thread_scope Scope, ::std::ptrdiff_t Most = INT_MAX>
@@ -41,7 +43,9 @@ class counting_semaphore {
   constexpr counting_semaphore(::std::ptrdiff_t count = 0) : count_(count) {}
   static constexpr ::std::ptrdiff_t max() noexcept { return Most; }
 
-  HIPGEN_EVERYWHERE void release(::std::ptrdiff_t count = 1) { count_.fetch_add(count, memory_order_release); }
+  HIPGEN_EVERYWHERE void release(::std::ptrdiff_t count = 1) {
+    count_.fetch_add(count, memory_order_release);
+  }
 
   HIPGEN_EVERYWHERE bool try_acquire() noexcept {
     ::std::ptrdiff_t count = count_.load(memory_order_relaxed);
@@ -56,7 +60,7 @@ class counting_semaphore {
   }
 
  private:
-  atomic<::std::ptrdiff_t, Scope> count_;
+  atomic< ::std::ptrdiff_t, Scope> count_;
 };
 
 template <thread_scope Scope>
@@ -66,10 +70,11 @@ using binary_semaphore = counting_semaphore<Scope, 1>;
 
 namespace hipgen_std {
 
-using latch = ::hipgen_extensions::latch<::hipgen_extensions::thread_scope_system>;
+using latch = ::hipgen_extensions::latch< ::hipgen_extensions::thread_scope_system>;
 
 template <std::ptrdiff_t Most = INT_MAX>
-using counting_semaphore = ::hipgen_extensions::counting_semaphore<::hipgen_extensions::thread_scope_system, Most>;
+using counting_semaphore =
+    ::hipgen_extensions::counting_semaphore< ::hipgen_extensions::thread_scope_system, Most>;
 using binary_semaphore = counting_semaphore<1>;
 
 }  // namespace hipgen_std

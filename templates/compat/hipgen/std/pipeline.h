@@ -44,8 +44,8 @@ class pipeline {
  public:
   // Not part of CUDA's interface. Every thread of the group constructs its own.
   template <class Group, ::std::uint8_t Stages>
-  HIPGEN_EVERYWHERE pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state, unsigned producers,
-                             unsigned consumers)
+  HIPGEN_EVERYWHERE pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state,
+                             unsigned producers, unsigned consumers)
       : stages_(state->hipgen_stages), members_(&state->hipgen_members), count_(Stages) {
     if (group.thread_rank() == 0) {
       for (auto& stage : state->hipgen_stages) {
@@ -58,7 +58,11 @@ class pipeline {
   }
 
   HIPGEN_EVERYWHERE pipeline(pipeline&& other)
-      : stages_(other.stages_), members_(other.members_), count_(other.count_), head_(other.head_), tail_(other.tail_) {
+      : stages_(other.stages_),
+        members_(other.members_),
+        count_(other.count_),
+        head_(other.head_),
+        tail_(other.tail_) {
     other.members_ = nullptr;
   }
 
@@ -106,25 +110,28 @@ class pipeline<thread_scope_thread> {
 
 HIPGEN_EVERYWHERE pipeline<thread_scope_thread> make_pipeline() { return {}; }
 
-template <::std::uint8_t Pending>
+template < ::std::uint8_t Pending>
 HIPGEN_EVERYWHERE void pipeline_consumer_wait_prior(pipeline<thread_scope_thread>&) {}
 
 template <thread_scope Scope>
 HIPGEN_EVERYWHERE void pipeline_producer_commit(pipeline<thread_scope_thread>&, barrier<Scope>&) {}
 
 template <class Group, thread_scope Scope, ::std::uint8_t Stages>
-HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state) {
+HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group,
+                                                pipeline_shared_state<Scope, Stages>* state) {
   return {group, state, unsigned(group.size()), unsigned(group.size())};
 }
 
 template <class Group, thread_scope Scope, ::std::uint8_t Stages>
-HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state,
+HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group,
+                                                pipeline_shared_state<Scope, Stages>* state,
                                                 ::std::size_t producers) {
   return {group, state, unsigned(producers), unsigned(group.size() - producers)};
 }
 
 template <class Group, thread_scope Scope, ::std::uint8_t Stages>
-HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group, pipeline_shared_state<Scope, Stages>* state,
+HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group,
+                                                pipeline_shared_state<Scope, Stages>* state,
                                                 pipeline_role role) {
   auto& producers = state->hipgen_members;
   if (group.thread_rank() == 0) producers.store(0, memory_order_relaxed);
@@ -136,13 +143,14 @@ HIPGEN_EVERYWHERE pipeline<Scope> make_pipeline(const Group& group, pipeline_sha
 }
 
 template <class Size, thread_scope Scope>
-HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(void* to, const void* from, Size size, pipeline<Scope>&) {
+HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(void* to, const void* from, Size size,
+                                                          pipeline<Scope>&) {
   return ::hipgen::copy_together(0, 1, to, from, size);
 }
 
 template <class Group, class Size, thread_scope Scope>
-HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(const Group& group, void* to, const void* from, Size size,
-                                                          pipeline<Scope>&) {
+HIPGEN_EVERYWHERE async_contract_fulfillment memcpy_async(const Group& group, void* to, const void* from,
+                                                          Size size, pipeline<Scope>&) {
   return ::hipgen::copy_together(group.thread_rank(), group.size(), to, from, size);
 }
 

@@ -9,9 +9,11 @@
 #include <cuda/std/array>
 #include <cuda/std/cassert>
 #include <cuda/std/cfloat>
+#include <cuda/std/chrono>
 #include <cuda/std/climits>
 #include <cuda/std/cmath>
 #include <cuda/std/complex>
+#include <cuda/std/concepts>
 #include <cuda/std/cstddef>
 #include <cuda/std/cstdint>
 #include <cuda/std/cstdlib>
@@ -26,6 +28,13 @@
 #include <cuda/std/type_traits>
 #include <cuda/std/utility>
 #include <cuda/std/variant>
+// These came with later releases of CUDA 12.
+#if __has_include(<cuda/std/cstring>)
+#include <cuda/std/cstring>
+#endif
+#if __has_include(<cuda/std/numbers>)
+#include <cuda/std/numbers>
+#endif
 
 namespace hipgen_cuda = ::cuda;
 
@@ -35,12 +44,15 @@ namespace hipgen_cuda = ::cuda;
 #include <array>
 #include <cassert>
 #include <cfloat>
+#include <chrono>
 #include <climits>
 #include <cmath>
 #include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
+#include <ctime>
 #include <functional>
 #include <initializer_list>
 #include <iterator>
@@ -53,6 +65,10 @@ namespace hipgen_cuda = ::cuda;
 #if __cplusplus >= 201703L
 #include <optional>
 #include <variant>
+#endif
+#if __cplusplus >= 202002L
+#include <concepts>
+#include <numbers>
 #endif
 
 namespace hipgen_cuda {

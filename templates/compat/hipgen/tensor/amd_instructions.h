@@ -1,7 +1,7 @@
 // AMD's matrix instructions, each of which multiplies 16 lines by 16 lines, `steps` deep.
 //
-// `multiply(first, second, sums)` spreads the lines of `first` over the registers of the sums, and gives line n of
-// `second` to the lanes whose number is n modulo 16.
+// `multiply(first, second, sums)` spreads the lines of `first` over the registers of the sums, and gives line
+// n of `second` to the lanes whose number is n modulo 16.
 #ifndef HIPGEN_TENSOR_AMD_INSTRUCTIONS_H
 #define HIPGEN_TENSOR_AMD_INSTRUCTIONS_H
 
@@ -35,11 +35,11 @@ HIPGEN_WARP_INLINE typename vector_type<T, sizeof(Words) / sizeof(T)>::type as_v
   return same_bits<typename vector_type<T, sizeof(Words) / sizeof(T)>::type>(words);
 }
 
-#define HIPGEN_MULTIPLY(depth, call)                                                    \
-  static constexpr int steps = depth;                                                   \
-  template <class Words, class Sums>                                                    \
+#define HIPGEN_MULTIPLY(depth, call)                                                   \
+  static constexpr int steps = depth;                                                  \
+  template <class Words, class Sums>                                                   \
   HIPGEN_WARP_INLINE static Sums multiply(const Words& a, const Words& b, Sums sums) { \
-    return __builtin_amdgcn_##call;                                                     \
+    return __builtin_amdgcn_##call;                                                    \
   }
 
 #if defined(HIPGEN_MFMA)
@@ -89,11 +89,13 @@ struct amd_instruction<bf16, bf16> {
 };
 
 template <class First, class Second>
-struct amd_instruction<First, Second,
-                       typename std::enable_if<First::bits == 8 && std::is_same<typename First::sum, int>::value>::type> {
-  static constexpr bool a_is_signed = std::is_same<First, s8>::value, b_is_signed = std::is_same<Second, s8>::value;
-  HIPGEN_MULTIPLY_ON_RDNA(1, i32_16x16x16_iu8, a_is_signed, as_vector<int>(a), b_is_signed, as_vector<int>(b), sums,
-                          false)
+struct amd_instruction<
+    First, Second,
+    typename std::enable_if<First::bits == 8 && std::is_same<typename First::sum, int>::value>::type> {
+  static constexpr bool a_is_signed = std::is_same<First, s8>::value,
+                        b_is_signed = std::is_same<Second, s8>::value;
+  HIPGEN_MULTIPLY_ON_RDNA(1, i32_16x16x16_iu8, a_is_signed, as_vector<int>(a), b_is_signed, as_vector<int>(b),
+                          sums, false)
 };
 
 #undef HIPGEN_MULTIPLY_ON_RDNA

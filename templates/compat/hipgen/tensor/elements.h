@@ -1,8 +1,9 @@
 // The element types of matrix products, and how the registers of a warp hold a matrix.
 //
-// The layout is NVIDIA's. A warp is eight quads of four lanes. A *tile* is eight lines of an operand, rows of the
-// left one or columns of the right one, and each quad holds one line. A *step* is one word in each lane of the quad.
-// Of the 8 x 8 sums of two tiles, a quad holds one row, and each of its lanes two neighbouring columns.
+// The layout is NVIDIA's. A warp is eight quads of four lanes. A *tile* is eight lines of an operand, rows of
+// the left one or columns of the right one, and each quad holds one line. A *step* is one word in each lane
+// of the quad. Of the 8 x 8 sums of two tiles, a quad holds one row, and each of its lanes two neighbouring
+// columns.
 #ifndef HIPGEN_TENSOR_ELEMENTS_H
 #define HIPGEN_TENSOR_ELEMENTS_H
 
@@ -73,7 +74,9 @@ struct f16 : element<16, float> {
 };
 
 struct bf16 : element<16, float> {
-  HIPGEN_WARP_INLINE static float get(unsigned word, int index) { return same_bits<float>(word >> 16 * index << 16); }
+  HIPGEN_WARP_INLINE static float get(unsigned word, int index) {
+    return same_bits<float>(word >> 16 * index << 16);
+  }
 };
 
 // A float of which the last 13 bits are ignored.
@@ -93,7 +96,9 @@ struct f64 : element<64, double, unsigned long long> {
 
 // The upper byte of a half.
 struct e5m2 : element<8, float> {
-  HIPGEN_WARP_INLINE static float get(unsigned word, int index) { return f16::get(word >> 8 * index << 8, 0); }
+  HIPGEN_WARP_INLINE static float get(unsigned word, int index) {
+    return f16::get(word >> 8 * index << 8, 0);
+  }
 };
 
 // It has one exponent bit fewer than a half, no infinity, and one NaN of each sign.
@@ -122,7 +127,8 @@ struct tiling {
 }  // namespace tensor
 }  // namespace hipgen
 
-// Registers cannot be indexed at run time, so a loop over them that stayed a loop would move them to scratch memory.
+// Registers cannot be indexed at run time, so a loop over them that stayed a loop would move them to scratch
+// memory.
 #define HIPGEN_FOR_EACH(index, count) _Pragma("unroll") for (int index = 0; index < (count); ++index)
 
 #endif

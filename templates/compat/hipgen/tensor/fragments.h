@@ -1,5 +1,5 @@
-// The fragments of nvcuda::wmma. Each element is in the lane and the register where NVIDIA's GPUs since Ampere have it:
-// CUDA does not promise that, but kernels rely on it.
+// The fragments of nvcuda::wmma. Each element is in the lane and the register where NVIDIA's GPUs since
+// Ampere have it: CUDA does not promise that, but kernels rely on it.
 #ifndef HIPGEN_TENSOR_FRAGMENTS_H
 #define HIPGEN_TENSOR_FRAGMENTS_H
 
@@ -61,7 +61,8 @@ template <> struct wmma_type<nvcuda::wmma::experimental::precision::b1> : stored
 
 // NVIDIA's GPUs compute a product that is wider than high as its transpose, with B on the left.
 template <int M, int N, int K, class T>
-struct wmma_shape : tiling<(M < N ? N : M) / 8, (M < N ? M : N) / 8, K / (4 * wmma_type<T>::element::per_word)> {
+struct wmma_shape
+    : tiling<(M < N ? N : M) / 8, (M < N ? M : N) / 8, K / (4 * wmma_type<T>::element::per_word)> {
   static constexpr bool is_transposed = M < N;
 };
 
@@ -73,7 +74,8 @@ struct fragment_form : wmma_type<T> {
   static constexpr bool is_left = std::is_same<Use, nvcuda::wmma::matrix_a>::value != shape::is_transposed;
   static constexpr int tiles = is_left ? shape::rows : shape::columns;
 
-  using words = registers<is_sum ? shape::sums / element::per_word : tiles * shape::steps, typename element::word>;
+  using words =
+      registers<is_sum ? shape::sums / element::per_word : tiles * shape::steps, typename element::word>;
   static constexpr int distinct_words = sizeof(words) / sizeof(typename element::word);
   // An operand of halves always has 16 elements, and repeats its words to fill them.
   static constexpr int all_words = !is_sum && std::is_same<T, __half>::value ? 8 : distinct_words;
@@ -95,7 +97,9 @@ struct alignas(8) fragment {
   using element_type = T;
   using storage_element_type = typename hipgen_form::storage;
   enum { num_elements = hipgen_form::all_words * hipgen_form::element::per_word };
-  enum { num_storage_elements = num_elements * hipgen_form::element::bits / (8 * sizeof(storage_element_type)) };
+  enum {
+    num_storage_elements = num_elements * hipgen_form::element::bits / (8 * sizeof(storage_element_type))
+  };
 
   storage_element_type x[num_storage_elements];
 };
@@ -122,7 +126,8 @@ HIPGEN_WARP_INLINE void set_words(Fragment& fragment, const typename Fragment::h
 
 // One word of an operand: consecutive elements of a line. Strides count elements.
 template <class Element, bool LinesAreContiguous>
-HIPGEN_WARP_INLINE typename Element::word load_word(const void* matrix, unsigned stride, unsigned line, unsigned index) {
+HIPGEN_WARP_INLINE typename Element::word load_word(const void* matrix, unsigned stride, unsigned line,
+                                                    unsigned index) {
   const char* bytes = static_cast<const char*>(matrix);
   typename Element::word word = 0;
   if (LinesAreContiguous) {
@@ -146,7 +151,8 @@ template <class Shape>
 HIPGEN_WARP_INLINE size_t offset_of_sum(int index, unsigned stride, nvcuda::wmma::layout_t layout) {
   const size_t row = index / 2 % Shape::rows * 8 + quad();
   const size_t column = index / 2 / Shape::rows * 8 + 2 * lane_in_quad() + index % 2;
-  return (layout == nvcuda::wmma::mem_row_major) != Shape::is_transposed ? row * stride + column : column * stride + row;
+  return (layout == nvcuda::wmma::mem_row_major) != Shape::is_transposed ? row * stride + column
+                                                                         : column * stride + row;
 }
 
 }  // namespace tensor

@@ -24,7 +24,8 @@ struct mma_form {
   }
 };
 
-// Volta's form makes four products at once, each in a quad of the warp's lower half and the quad 16 lanes above it.
+// Volta's form makes four products at once, each in a quad of the warp's lower half and the quad 16 lanes
+// above it.
 template <class D, class C, unsigned Options>
 struct mma_form<8, 8, 4, D, f16, f16, C, Options> {
   using a = registers<2>;
@@ -32,7 +33,9 @@ struct mma_form<8, 8, 4, D, f16, f16, C, Options> {
   using c = packed<C, 8>;
   using d = packed<D, 8>;
 
-  HIPGEN_WARP_INLINE static unsigned holder(unsigned line) { return line / 4 * 16 + (lane() & 12) + line % 4; }
+  HIPGEN_WARP_INLINE static unsigned holder(unsigned line) {
+    return line / 4 * 16 + (lane() & 12) + line % 4;
+  }
 
   // Element `index` of the four or eight that lane `source` holds.
   template <class Element, class Words>
@@ -47,10 +50,12 @@ struct mma_form<8, 8, 4, D, f16, f16, C, Options> {
 
   // A lane holds a whole line of an operand, or else one element of each of four lines.
   HIPGEN_WARP_INLINE static float operand(const a& words, bool holds_lines, unsigned line, unsigned depth) {
-    return holds_lines ? read<f16>(words, holder(line), depth) : read<f16>(words, holder((line & 4) + depth), line % 4);
+    return holds_lines ? read<f16>(words, holder(line), depth)
+                       : read<f16>(words, holder((line & 4) + depth), line % 4);
   }
 
-  // A lane holds a whole row of sums that are halves. For floats, bit 1 of its number and of the index change places.
+  // A lane holds a whole row of sums that are halves. For floats, bit 1 of its number and of the index change
+  // places.
   HIPGEN_WARP_INLINE static d run(const a& left, const b& right, const c& start) {
     static_assert(D::bits >= C::bits, "PTX has no such form");
     constexpr unsigned swapped = D::bits == 32 ? 2 : 0;
@@ -60,7 +65,8 @@ struct mma_form<8, 8, 4, D, f16, f16, C, Options> {
       const unsigned column = (index & ~swapped) + (lane() & swapped);
       float sum = 0;
       HIPGEN_FOR_EACH(depth, 4) {
-        sum = multiply_add(operand(left, !(Options & a_col), row, depth), operand(right, !(Options & b_row), column, depth), sum);
+        sum = multiply_add(operand(left, !(Options & a_col), row, depth),
+                           operand(right, !(Options & b_row), column, depth), sum);
       }
       sums[index] = sum + (D::bits == C::bits ? sums[index] : read<C>(start, holder(row), column));
     }
@@ -70,7 +76,8 @@ struct mma_form<8, 8, 4, D, f16, f16, C, Options> {
 
 template <int M, int N, int K, class D, class A, class B, class C, unsigned Options = 0,
           class Form = mma_form<M, N, K, D, A, B, C, Options>>
-HIPGEN_WARP_INLINE typename Form::d mma(const typename Form::a& a, const typename Form::b& b, const typename Form::c& c) {
+HIPGEN_WARP_INLINE typename Form::d mma(const typename Form::a& a, const typename Form::b& b,
+                                        const typename Form::c& c) {
   return Form::run(a, b, c);
 }
 
@@ -80,8 +87,8 @@ HIPGEN_WARP_INLINE unsigned movmatrix(unsigned pair) {
   return (read_lane(pair, source) >> shift & 0xffff) | read_lane(pair, source + 4) >> shift << 16;
 }
 
-// The caller's word of a row. Lane 8 * matrix + n gives the address of row n, and all rows are in shared memory.
-// Lanes exchange only the lower half of an address, which is the offset into that memory.
+// The caller's word of a row. Lane 8 * matrix + n gives the address of row n, and all rows are in shared
+// memory. Lanes exchange only the lower half of an address, which is the offset into that memory.
 template <class Byte>
 HIPGEN_WARP_INLINE Byte* word_in_row(Byte* given, int matrix) {
 #ifdef __AMDGCN__
@@ -98,7 +105,8 @@ HIPGEN_WARP_INLINE registers<Count> ldmatrix(const void* row) {
   registers<Count> words;
   warp::sync();
   HIPGEN_FOR_EACH(matrix, Count) {
-    __builtin_memcpy(&words[matrix], __builtin_assume_aligned(word_in_row(static_cast<const char*>(row), matrix), 4), 4);
+    __builtin_memcpy(&words[matrix],
+                     __builtin_assume_aligned(word_in_row(static_cast<const char*>(row), matrix), 4), 4);
     if (Transposed) words[matrix] = movmatrix(words[matrix]);
   }
   return words;

@@ -1,4 +1,5 @@
-// D = A * B + C for a warp, on matrix instructions where they can be used, and otherwise with plain arithmetic.
+// D = A * B + C for a warp, on matrix instructions where they can be used, and otherwise with plain
+// arithmetic.
 #ifndef HIPGEN_TENSOR_PRODUCT_H
 #define HIPGEN_TENSOR_PRODUCT_H
 
@@ -32,7 +33,8 @@ HIPGEN_WARP_INLINE void portable_product(const Left& left, const Right& right, S
     // Kernels unroll dozens of products, so this loop stays one to keep them small.
     _Pragma("nounroll") for (unsigned holder = 0; holder < 4; ++holder) {
       typename A::word of_row[Tiling::rows];
-      HIPGEN_FOR_EACH(row, Tiling::rows) of_row[row] = read_lane(left[Tiling::left(row, step)], 4 * quad() + holder);
+      HIPGEN_FOR_EACH(row, Tiling::rows)
+        of_row[row] = read_lane(left[Tiling::left(row, step)], 4 * quad() + holder);
       HIPGEN_FOR_EACH(index, 2 * Tiling::columns) {
         const int column = index / 2, neighbour = index % 2;
         const auto of_column =
@@ -81,7 +83,8 @@ HIPGEN_WARP_INLINE void accumulate(const Left& left, const Right& right, registe
 
 // For doubles, NVIDIA's result is a chain of fused multiply-adds that starts from C.
 template <class A, class B, unsigned Options, class Tiling, class Left, class Right, int Count>
-HIPGEN_WARP_INLINE void accumulate(const Left& left, const Right& right, registers<Count, double>& sums, bool) {
+HIPGEN_WARP_INLINE void accumulate(const Left& left, const Right& right, registers<Count, double>& sums,
+                                   bool) {
   portable_product<A, B, Options, Tiling>(left, right, sums);
 }
 
@@ -104,7 +107,8 @@ HIPGEN_WARP_INLINE packed<Element, Count> pack(const registers<Count, typename E
 
 template <class D, class A, class B, class C, unsigned Options, class Tiling, class Left, class Right>
 HIPGEN_WARP_INLINE packed<D, Tiling::sums> multiply_and_add(const Left& left, const Right& right,
-                                                            const packed<C, Tiling::sums>& start, bool saturates) {
+                                                            const packed<C, Tiling::sums>& start,
+                                                            bool saturates) {
   auto sums = unpack<C, Tiling::sums>(start);
   accumulate<A, B, Options, Tiling>(left, right, sums, saturates);
   return pack<D>(sums);

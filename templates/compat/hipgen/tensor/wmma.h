@@ -39,27 +39,30 @@ HIPGEN_WARP_INLINE void fill_fragment(fragment<Use, M, N, K, T, Layout>& target,
 // Loads and stores first let the warp meet, as CUDA's do, so that a lane sees what the others wrote before.
 template <class Use, int M, int N, int K, class T, class Layout>
 HIPGEN_WARP_INLINE void load_matrix_sync(fragment<Use, M, N, K, T, Layout>& target,
-                                         const typename ::hipgen::tensor::wmma_type<T>::memory* matrix, unsigned stride) {
+                                         const typename ::hipgen::tensor::wmma_type<T>::memory* matrix,
+                                         unsigned stride) {
   using namespace ::hipgen::tensor;
   using form = fragment_form<Use, M, N, K, T>;
   static_assert(!form::is_sum, "an accumulator needs mem_row_major or mem_col_major");
   constexpr bool is_contiguous = std::is_same<Use, matrix_a>::value == std::is_same<Layout, row_major>::value;
   ::hipgen::warp::sync();
   typename form::words words;
-  HIPGEN_FOR_EACH(tile, form::tiles) HIPGEN_FOR_EACH(step, form::shape::steps) {
-    words[form::index(tile, step)] =
-        load_word<typename form::element, is_contiguous>(matrix, stride, 8 * tile + quad(), 4 * step + lane_in_quad());
-  }
+  HIPGEN_FOR_EACH(tile, form::tiles)
+    HIPGEN_FOR_EACH(step, form::shape::steps) {
+      words[form::index(tile, step)] = load_word<typename form::element, is_contiguous>(
+          matrix, stride, 8 * tile + quad(), 4 * step + lane_in_quad());
+    }
   set_words(target, words);
 }
 
 template <int M, int N, int K, class T>
 HIPGEN_WARP_INLINE void load_matrix_sync(fragment<accumulator, M, N, K, T>& target,
-                                         const typename ::hipgen::tensor::wmma_type<T>::memory* matrix, unsigned stride,
-                                         layout_t layout) {
+                                         const typename ::hipgen::tensor::wmma_type<T>::memory* matrix,
+                                         unsigned stride, layout_t layout) {
   using shape = ::hipgen::tensor::wmma_shape<M, N, K, T>;
   ::hipgen::warp::sync();
-  HIPGEN_FOR_EACH(at, shape::sums) target.x[at] = matrix[::hipgen::tensor::offset_of_sum<shape>(at, stride, layout)];
+  HIPGEN_FOR_EACH(at, shape::sums)
+    target.x[at] = matrix[::hipgen::tensor::offset_of_sum<shape>(at, stride, layout)];
 }
 
 template <int M, int N, int K, class T>
@@ -68,19 +71,21 @@ HIPGEN_WARP_INLINE void store_matrix_sync(typename ::hipgen::tensor::wmma_type<T
                                           layout_t layout) {
   using shape = ::hipgen::tensor::wmma_shape<M, N, K, T>;
   ::hipgen::warp::sync();
-  HIPGEN_FOR_EACH(at, shape::sums) matrix[::hipgen::tensor::offset_of_sum<shape>(at, stride, layout)] = source.x[at];
+  HIPGEN_FOR_EACH(at, shape::sums)
+    matrix[::hipgen::tensor::offset_of_sum<shape>(at, stride, layout)] = source.x[at];
   ::hipgen::warp::sync();
 }
 
 namespace hipgen_details {
 
 template <unsigned Options, class D, class A, class B, class C>
-HIPGEN_WARP_INLINE void multiply(D& d, const A& left, const B& right, const C& c, bool saturates, std::false_type) {
+HIPGEN_WARP_INLINE void multiply(D& d, const A& left, const B& right, const C& c, bool saturates,
+                                 std::false_type) {
   using namespace ::hipgen::tensor;
   using element = typename A::hipgen_form::element;
-  set_words(d, multiply_and_add<typename D::hipgen_form::element, element, element, typename C::hipgen_form::element,
-                                Options, typename A::hipgen_form::shape>(words_of(left), words_of(right), words_of(c),
-                                                                         saturates));
+  set_words(d, multiply_and_add<typename D::hipgen_form::element, element, element,
+                                typename C::hipgen_form::element, Options, typename A::hipgen_form::shape>(
+                   words_of(left), words_of(right), words_of(c), saturates));
 }
 
 template <unsigned Options, class D, class A, class B, class C>
@@ -91,25 +96,28 @@ HIPGEN_WARP_INLINE void multiply(D& d, const A& a, const B& b, const C& c, bool 
 }  // namespace hipgen_details
 
 template <int M, int N, int K, class D, class T, class LayoutA, class LayoutB, class C>
-HIPGEN_WARP_INLINE void mma_sync(fragment<accumulator, M, N, K, D>& d, const fragment<matrix_a, M, N, K, T, LayoutA>& a,
+HIPGEN_WARP_INLINE void mma_sync(fragment<accumulator, M, N, K, D>& d,
+                                 const fragment<matrix_a, M, N, K, T, LayoutA>& a,
                                  const fragment<matrix_b, M, N, K, T, LayoutB>& b,
                                  const fragment<accumulator, M, N, K, C>& c) {
   hipgen_details::multiply<0>(d, a, b, c, false, std::integral_constant<bool, (M < N)>());
 }
 
 template <int M, int N, int K, class T, class LayoutA, class LayoutB>
-HIPGEN_WARP_INLINE void mma_sync(fragment<accumulator, M, N, K, int>& d, const fragment<matrix_a, M, N, K, T, LayoutA>& a,
+HIPGEN_WARP_INLINE void mma_sync(fragment<accumulator, M, N, K, int>& d,
+                                 const fragment<matrix_a, M, N, K, T, LayoutA>& a,
                                  const fragment<matrix_b, M, N, K, T, LayoutB>& b,
                                  const fragment<accumulator, M, N, K, int>& c, bool saturates) {
   hipgen_details::multiply<0>(d, a, b, c, saturates, std::integral_constant<bool, (M < N)>());
 }
 
-HIPGEN_WARP_INLINE void bmma_sync(fragment<accumulator, 8, 8, 128, int>& d,
-                                  const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major>& a,
-                                  const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major>& b,
-                                  const fragment<accumulator, 8, 8, 128, int>& c,
-                                  experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
-                                  experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+HIPGEN_WARP_INLINE void bmma_sync(
+    fragment<accumulator, 8, 8, 128, int>& d,
+    const fragment<matrix_a, 8, 8, 128, experimental::precision::b1, row_major>& a,
+    const fragment<matrix_b, 8, 8, 128, experimental::precision::b1, col_major>& b,
+    const fragment<accumulator, 8, 8, 128, int>& c,
+    experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+    experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
   if (operation == experimental::bmmaBitOpAND) {
     hipgen_details::multiply<::hipgen::tensor::and_popc>(d, a, b, c, false, std::false_type());
   } else {
