@@ -72,6 +72,8 @@ def _prepare(
         defines, define_topics = unit.translate_defines()
         command = command._replace(defines=defines)
         topics = sorted(define_topics.union(*(file.topics for file in files)))
+        # A late prelude comes after a file's own feature macros, and need not anticipate them.
+        topics = [topic for topic in topics if device or not topic.endswith("_features")]
         text = store.remember(
             ("prelude", topics, device), lambda: store.porter.prelude(topics, device=device)
         )
@@ -81,7 +83,7 @@ def _prepare(
         else:
             included = (each for file in files if file.is_changed for each in unit.includes_of(file.text))
             arguments += views.late_prelude(prelude, included, compiler, store)
-            arguments += ["-include", f"{INCLUDE_FOLDER}/hipgen/version.h"] if "version" in topics else []
+            arguments += [word for path in _self_contained(topics, unit) for word in ("-include", path)]
         if uses_clang:
             arguments += views.overlay(command, files, store)
         else:
@@ -98,6 +100,15 @@ def _prepare(
         os.path.normpath(command.absolute(path)): path for file in files for path in file.spellings[::-1]
     }
     return Prepared(arguments, files, is_translated, copy, names, unit.uses_templates)
+
+
+def _self_contained(topics: Sequence[str], unit: Unit) -> Iterator[str]:
+    """The compatibility headers that include nothing. Rewrites need their macros even without CUDA."""
+    for header in (INCLUDE_FOLDER / f"hipgen/{topic}.h" for topic in topics):
+        if header.is_file() and all(
+            each.endswith("platform.h") for each in unit.includes_of(header.read_bytes())
+        ):
+            yield str(header)
 
 
 def _search_flags(command: CompileCommand, unit: Unit, copy: str) -> Iterator[str]:

@@ -101,6 +101,17 @@ def test_a_precompiled_header_may_include_cuda(shell):
     shell("g++ all.h && g++ -include all.h a.cpp && ./a.out", files)
 
 
+def test_a_host_file_without_cudas_headers_may_share_a_device_header(shell):
+    source = """template <class T>
+#ifdef __CUDACC__
+__host__ __device__
+#endif
+T min(const T& a, const T& b) { return a < b ? a : b; }
+int main() { return min(0, 1); }
+"""
+    shell("nvcc a.cpp && ./a.out", {"a.cpp": source})
+
+
 def test_a_macros_value_is_translated(shell):
     source = "#include <cuda_runtime.h>\nint main(void) { return STATUS; }\n"
     shell("gcc -DSTATUS=cudaSuccess a.c && ./a.out", {"a.c": source})
