@@ -42,7 +42,7 @@ def compile_commands(tree, torch):
 
 
 def test_every_case_has_a_test():
-    tests = {f"test_{each.name.replace('-', '_')}" for each in CASES.iterdir() if each.is_dir()}
+    tests = {f"test_{each.name.replace('-', '_')}" for each in CASES.glob("[a-z]*") if each.is_dir()}
     assert tests <= globals().keys()
 
 

@@ -69,6 +69,19 @@ def test_the_helpers_give_cudas_values_on_simulated_waves(translate, tmp_path):
         assert found == EXPECTED
 
 
+@pytest.mark.rocm
+def test_the_helpers_compile_for_amd(translate, tmp_path):
+    text = """#include <hipgen/torch/device.h>
+#include <hipgen/torch/reductions.h>
+__global__ void k(double* x) { *x = at::native::cuda_utils::BlockReduceMax(WARP_SHFL_UP(*x, 1), x); }
+void launch(double* x) { k<<<at::cuda::warp_size(), at::cuda::getCurrentDeviceProperties()->warpSize>>>(x); }
+"""
+    (tmp_path / "k.hip").write_text(translate(text))
+    flags = ("--offload-arch=gfx90a", "--cuda-device-only", "-std=c++17", f"-I{TEMPLATES / 'compat'}")
+    run("hipcc", *flags, "-S", "k.hip", "-o", "k.s", cwd=tmp_path, env={"HIP_PLATFORM": "amd"})
+    assert "ds_bpermute_b32" in (tmp_path / "k.s").read_text()
+
+
 @pytest.mark.parametrize(
     ("text", "renamed"),
     [
