@@ -183,11 +183,12 @@ def test_quadratic_shapes(tmp_path, capsys, monkeypatch, name):
 
     def calls(size):
         root = make_tree(tmp_path / str(size), SHAPES[name][0](size))
+        time.sleep(0.03)  # a file of the clock's current tick is not cached, and so is read twice
         with cProfile.Profile() as profile:
             command(capsys, "configure", root)
         return pstats.Stats(profile).total_calls
 
-    _, start, small, large = map(calls, (9, 10, 40, 310))  # the first run loads the tables
+    _, start, small, large = map(calls, (9, 90, 120, 390))  # the first run loads the tables
     assert large - start <= 12 * (small - start)
 
 
