@@ -199,11 +199,6 @@ def test_cuda_in_hand_written_hip(tmp_path):
     expect(tmp_path, {"main.hip": text})
 
 
-@pytest.mark.parametrize(("arch", "mark"), [("MI300X", "error textures"), ("gfx90a", "")])
-def test_textures(tmp_path, arch, mark):
-    expect(tmp_path, kernel("tex2D<float>(texture, x, x);", mark), arch=[arch])
-
-
 @pytest.mark.parametrize(
     ("settings", "mark"),
     [

@@ -59,7 +59,6 @@ FILES = {
           switch (status) { case cudaErrorAssert: break; }
           curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT);  // note other-random-numbers
           cusolverDnDDgesv(solver, n, &iterations);  // note unset-output
-          resource.resType = cudaResourceTypePitch2D;  // note texture-sampling
           how.addressMode[0] = cudaAddressModeWrap;
           how.addressMode[1] = cudaAddressModeClamp;  // warning texture-sampling
           how.addressMode[2] = cudaAddressModeWrap;

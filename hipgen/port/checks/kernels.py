@@ -1,10 +1,9 @@
-"""What kernels do that AMD's cannot: launch other kernels, call the runtime, or use textures."""
+"""What kernels do that AMD's cannot: launch other kernels, or call the runtime."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hipgen.catalog.knowledge import listed, words_of
 from hipgen.cxx.scopes import scopes
 from hipgen.port.device_runtime import device_runtime_uses
 from hipgen.port.file import File
@@ -36,13 +35,3 @@ def launch_bounds(file: File) -> Iterator[Site]:
         else:
             continue
         yield file.site(index, "launch-bounds", "note", message, device_only=True)
-
-
-@check(lambda _: words_of("texture_functions"), on_hip=True)
-def textures(file: File) -> Iterator[Site]:
-    lacking = [gpu for gpu in file.destination.gpus if gpu in listed("targets_without_textures")]
-    for index in file.find(words_of("texture_functions")) if lacking else ():
-        if file.tokens[index + 1] in (b"(", b"<"):
-            name = file.tokens[index].decode()
-            message = f"{name} needs texture hardware, which {lacking[0]} does not have"
-            yield file.site(index, "textures", "error", message, subject=name, device_only=True)

@@ -61,7 +61,7 @@ ASSEMBLY = {
         "_mip",
     ),
     "layered-surface-write": ("gfx1030", r"image_store .*2D_ARRAY(?s:.*)image_load .*2D_ARRAY", "_mip"),
-    "linear-filter-volume": ("gfx90a", r"(?:image_sample (?s:.*?)){8}", "s_trap"),
+    "linear-filter-volume": ("gfx90a", r"(?:global_load_dword (?s:.*?)){8}", "s_trap"),
     "symbol-that-no-kernel-uses": ("gfx90a", r"\.globl\s+\w*unused_table", "s_trap"),
 }
 # What the host's code passes to HIP.

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from support import CUDA_WHEELS, IN_ROCM_7_ROOT, IN_ROCM_ROOT, ROCM_7_ROOT, make_tree, run
 
-from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.rules import load_rules
 from hipgen.port.checks.differences import differences
@@ -35,18 +34,6 @@ def test_the_recorded_numbers_are_curands(tmp_path):
     (include,) = CUDA_WHEELS.glob("lib/python*/site-packages/nvidia/cu*/include/curand.h")
     run("nvcc", "-w", f"-I{include.parent}", PROGRAMS / "xorwow.cu", cwd=tmp_path)
     assert run("./a.out", cwd=tmp_path).stdout == (PROGRAMS / "xorwow.txt").read_text()
-
-
-@on_rocm_6
-def test_a_surface_is_plain_bytes(run_translated):
-    assert run_translated(PROGRAMS / "surface_bytes.cu", "-std=c++17", language="hip") == ""
-
-
-@pytest.mark.cuda
-def test_the_comparison_with_nvidias_texture_unit_compiles(tmp_path):
-    flags = ["-std=c++17", "-arch=sm_80", f"-I{TEMPLATES / 'compat'}", "-ptx"]
-    run("nvcc", *flags, PROGRAMS / "filtering.cu", cwd=tmp_path)
-    assert "tex.cube" in (tmp_path / "filtering.ptx").read_text()
 
 
 @pytest.mark.parametrize("rocm", [ROCM_7])
@@ -89,7 +76,8 @@ def test_nvml_reads_the_drivers_files(run_translated, tmp_path):
     "defines", [[], ["-DHIP_API_PER_THREAD_DEFAULT_STREAM"]], ids=["legacy", "per-thread"]
 )
 def test_the_hosts_headers_compile_without_warnings(compile_translated, language, defines):
-    topics = {rule.topic for rule in load_rules().values() if re.match("runtime|libraries/[^c]", rule.topic)}
+    for_the_host = re.compile("runtime|images|libraries/[^c]")
+    topics = {rule.topic for rule in load_rules().values() if for_the_host.match(rule.topic)}
     text = prelude(topics, device=False).encode()
     result = compile_translated(text, "-fsyntax-only", "-Wall", "-Wextra", *defines, language=language)
     assert not re.search(r"hipgen/[\w/.]+\.h:\d+:\d+: warning", result.stderr), result.stderr

@@ -27,10 +27,6 @@ static __inline__ hipError_t hipgen_free_async(void* pointer, hipStream_t stream
   return pointer ? hipFreeAsync(pointer, stream) : hipSuccess;
 }
 
-static __inline__ hipError_t hipgen_free_array(hipArray_t array) {
-  return array ? hipFreeArray(array) : hipSuccess;
-}
-
 static __inline__ hipError_t hipgen_free_mipmapped_array(hipMipmappedArray_t array) {
   return array ? hipFreeMipmappedArray(array) : hipSuccess;
 }

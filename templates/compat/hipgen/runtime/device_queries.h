@@ -17,6 +17,8 @@
 
 #else
 
+#include "../images/size_limits.h"
+
 /* Attributes that HIP does not name. One stands for a feature that AMD's GPUs lack, and the others for a
    member of the properties, by its offset. */
 #define HIPGEN_ABSENT_FEATURE ((hipDeviceAttribute_t)0x7000)
@@ -41,15 +43,8 @@ static __inline__ hipError_t hipgen_get_device_properties(hipDeviceProp_t* prope
   properties->sharedMemPerBlockOptin = properties->sharedMemPerBlock;
   /* HIP's member says whether the host can read device memory. Addresses are always unified. */
   properties->unifiedAddressing = 1;
-  properties->maxTexture2DGather[0] = properties->maxTexture2D[0];
-  properties->maxTexture2DGather[1] = properties->maxTexture2D[1];
-  properties->maxTextureCubemap = properties->maxSurfaceCubemap = properties->maxTexture2DLayered[0];
-  if (!properties->maxTexture2DLinear[0]) {
-    properties->maxTexture2DLinear[0] = properties->maxTexture2D[0];
-    properties->maxTexture2DLinear[1] = properties->maxTexture2D[1];
-    properties->maxTexture2DLinear[2] = properties->maxTexture2D[0] * (int)sizeof(float[4]);
-  }
 #endif
+  hipgen_complete_texture_limits(properties);
   properties->major = HIPGEN_CAPABILITY_MAJOR;
   properties->minor = HIPGEN_CAPABILITY_MINOR;
   properties->warpSize = hipgen_warp_size_for_wave(properties->warpSize);
@@ -75,21 +70,16 @@ static __inline__ hipError_t hipgen_device_get_attribute(int* value, hipDeviceAt
     status = hipDeviceGetAttribute(value, hipDeviceAttributeMaxSharedMemoryPerBlock, device);
   } else if (attribute == hipDeviceAttributeUnifiedAddressing) {
     *value = 1;
-  } else if (attribute > HIPGEN_ABSENT_FEATURE) {
+  } else if (attribute > HIPGEN_ABSENT_FEATURE || hipgen_texture_limit_offset(attribute)) {
+    const size_t offset = attribute > HIPGEN_ABSENT_FEATURE ? (size_t)(attribute - HIPGEN_PROPERTY(name))
+                                                            : hipgen_texture_limit_offset(attribute);
     hipDeviceProp_t properties;
     status = hipgen_get_device_properties(&properties, device);
-    __builtin_memcpy(value, (const char*)&properties + (attribute - HIPGEN_PROPERTY(name)), sizeof *value);
+    __builtin_memcpy(value, (const char*)&properties + offset, sizeof *value);
   } else if (attribute == HIPGEN_ABSENT_FEATURE || attribute == hipDeviceAttributeTccDriver ||
              attribute == hipDeviceAttributeSingleToDoublePrecisionPerfRatio) {
-    /* HIP refuses these and the next ones, or gives 0 for them. */
+    /* HIP refuses these, or gives 0 for them. */
     *value = 0;
-  } else if (attribute == hipDeviceAttributeMaxTexture1DLayered ||
-             attribute == hipDeviceAttributeMaxSurface1DLayered ||
-             attribute == hipDeviceAttributeMaxTextureCubemap ||
-             attribute == hipDeviceAttributeMaxSurfaceCubemap ||
-             attribute == hipDeviceAttributeMaxTextureCubemapLayered ||
-             attribute == hipDeviceAttributeMaxSurfaceCubemapLayered) {
-    status = hipDeviceGetAttribute(value, hipDeviceAttributeMaxTexture1DWidth, device);
   } else {
     status = hipDeviceGetAttribute(value, attribute, device);
   }

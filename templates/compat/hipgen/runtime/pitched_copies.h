@@ -59,31 +59,4 @@ static __inline__ hipError_t hipgen_memcpy_2d_async(void* to, size_t to_pitch, c
       stream);
 }
 
-static __inline__ hipError_t hipgen_memcpy_2d_to_array_async(hipArray_t to, size_t x, size_t y,
-                                                             const void* from, size_t from_pitch,
-                                                             size_t width, size_t height, hipMemcpyKind kind,
-                                                             hipStream_t stream HIPGEN_DEFAULT(0)) {
-  const int is_pageable = hipgen_is_pageable(from);
-  return hipgen_finish_reading(
-      is_pageable, hipMemcpy2DToArrayAsync(to, x, y, from, from_pitch, width, height, kind, stream), stream);
-}
-
-static __inline__ hipError_t hipgen_memcpy_3d_async(const hipMemcpy3DParms* copy,
-                                                    hipStream_t stream HIPGEN_DEFAULT(0)) {
-  const int is_pageable = copy && hipgen_is_pageable(copy->srcPtr.ptr);
-  return hipgen_finish_reading(is_pageable, hipMemcpy3DAsync(copy, stream), stream);
-}
-
-static __inline__ hipError_t hipgen_driver_memcpy_2d_async(const hip_Memcpy2D* copy, hipStream_t stream) {
-  const int is_pageable =
-      copy && (int)copy->srcMemoryType == (int)hipMemoryTypeHost && hipgen_is_pageable(copy->srcHost);
-  return hipgen_finish_reading(is_pageable, hipMemcpyParam2DAsync(copy, stream), stream);
-}
-
-static __inline__ hipError_t hipgen_driver_memcpy_3d_async(const HIP_MEMCPY3D* copy, hipStream_t stream) {
-  const int is_pageable =
-      copy && (int)copy->srcMemoryType == (int)hipMemoryTypeHost && hipgen_is_pageable(copy->srcHost);
-  return hipgen_finish_reading(is_pageable, hipDrvMemcpy3DAsync(copy, stream), stream);
-}
-
 #endif

@@ -54,14 +54,14 @@ struct Surface {
 
   template <class T>
   void write(T value, int offset) {
-    put<<<1, 1>>>(handle, value, offset);
+    put<<<1, 1> > >(handle, value, offset);
   }
 
   template <class T>
   T read(int offset) {
     T* value;
     SUCCEEDS(cudaMallocManaged(&value, sizeof *value));
-    get<<<1, 1>>>(handle, value, offset);
+    get<<<1, 1> > >(handle, value, offset);
     SUCCEEDS(cudaDeviceSynchronize());
     return *value;
   }

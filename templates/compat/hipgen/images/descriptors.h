@@ -1,14 +1,10 @@
-// What the texture and surface functions share: the hardware's descriptors, and its four channels.
-#ifndef HIPGEN_TEXELS_H
-#define HIPGEN_TEXELS_H
+// What textures and surfaces in AMD's hardware share: its descriptors, and its four channels.
+#ifndef HIPGEN_IMAGE_DESCRIPTORS_H
+#define HIPGEN_IMAGE_DESCRIPTORS_H
 
-#include "../platform.h"
-#include "image_handles.h"
-
-#ifdef HIPGEN_AMD_COMPILER
 #include <hip/hip_runtime.h>
 
-#include <type_traits>
+#include "channels.h"
 
 namespace hipgen {
 namespace image {
@@ -35,35 +31,14 @@ __device__ floats4 __ockl_image_sample_lod_1Da(descriptor, descriptor, floats2, 
 __device__ floats4 __ockl_image_sample_lod_2Da(descriptor, descriptor, floats4, float);
 }
 
-template <class T, bool = std::is_arithmetic<T>::value>
-struct channel_of {
-  using type = T;
-};
-
 template <class T>
-struct channel_of<T, false> {
-  using type = typename T::value_type;
-};
-
-template <class T>
-__device__ inline T from_channels(floats4 channels) {
-  using channel = typename channel_of<T>::type;
-  constexpr int count = sizeof(T) / sizeof(channel);
-  static_assert(sizeof(channel) <= 4 && count != 3, "a texel has 1, 2 or 4 channels of at most 32 bits");
-  channel values[count];
-  for (int i = 0; i < count; ++i) {
-    const float bits = channels[i];
-    values[i] = std::is_floating_point<channel>::value ? channel(bits) : channel(__float_as_int(bits));
-  }
-  T texel;
-  __builtin_memcpy(static_cast<void*>(&texel), values, sizeof texel);
-  return texel;
+__device__ inline T from_hardware(floats4 channels) {
+  fetched<texel_type<T>::channels> result;
+  for (int i = 0; i < texel_type<T>::channels; ++i) result.bits[i] = bits_of_float(channels[i]);
+  return texel_type<T>::from(result);
 }
 
 }  // namespace image
 }  // namespace hipgen
 
-#define HIPGEN_SPREAD(...) __VA_ARGS__
-
-#endif
 #endif

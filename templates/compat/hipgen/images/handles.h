@@ -5,7 +5,8 @@
 
 typedef unsigned long long hipgen_image_handle;
 
-/* A handle is an aligned address. This bit in it asks kernels to do the linear filtering. */
-#define HIPGEN_FILTERS_IN_SOFTWARE 1ull
+/* The handle of an object or array is an aligned address. With this bit it leads to a record of the layer's,
+   and without it to one of HIP's. So files agree on an object's kind, whichever compiler built them. */
+#define HIPGEN_IN_SOFTWARE 1ull
 
 #endif

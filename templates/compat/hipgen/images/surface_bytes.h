@@ -3,18 +3,18 @@
 #ifndef HIPGEN_SURFACE_BYTES_H
 #define HIPGEN_SURFACE_BYTES_H
 
-#include "texels.h"
-
-#ifdef HIPGEN_AMD_COMPILER
+#include "descriptors.h"
 
 namespace hipgen {
 namespace image {
 
+unsigned holder(char (*)[1]);
+unsigned long long holder(char (*)[2]);
+unsigned __int128 holder(...);
+
 // An unsigned integer that holds a T.
 template <class T>
-using bits_of = typename std::conditional<
-    sizeof(T) <= 4, unsigned,
-    typename std::conditional<sizeof(T) <= 8, unsigned long long, unsigned __int128>::type>::type;
+using bits_of = decltype(holder(static_cast<char (*)[(sizeof(T) + 3) / 4]>(nullptr)));
 
 struct format {
   // The numbers of HSA's channel types and channel orders.
@@ -90,5 +90,4 @@ HIPGEN_EVERYWHERE void write_bytes(const Row& row, int offset, const T& value) {
 }  // namespace image
 }  // namespace hipgen
 
-#endif
 #endif
