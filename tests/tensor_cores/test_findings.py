@@ -1,7 +1,8 @@
 """What the report says of barriers, pipelines, locks and matrix products."""
 
 import pytest
-from findings import expect
+from findings import expect, report
+from trees import MAIN
 
 BARRIER = "#include <cuda/barrier>\n__shared__ cuda::barrier<cuda::thread_scope_block> bar;\n"
 PRODUCT = """
@@ -79,6 +80,18 @@ def test_roles_that_are_functions(tmp_path):
           produce<1>();
         }"""
     expect(tmp_path, BARRIER + text)
+
+
+def test_threads_of_the_host_are_independent(tmp_path):
+    expect(tmp_path, BARRIER + "void work(int tid) { if (tid == 0) bar.arrive_and_wait(); }")
+
+
+def test_waits_in_ptx(tmp_path):
+    text = """
+        __device__ void wait(long* p) { asm("mbarrier.test_wait.b64 done, [%0], 0;" :: "l"(p)); }
+        __global__ void k(long* p) { if (threadIdx.x < 32) wait(p); }"""
+    made = report(tmp_path, {"main.cu": f"{text}\n{MAIN}"})
+    assert [each.line for each in made.findings if each.code == "wait-in-wave"] == [3]
 
 
 def test_a_warp_is_a_whole_wave_on_radeon(tmp_path):

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from hipgen.catalog import architectures
+from hipgen.cxx import assembly
 from hipgen.cxx.scopes import after_template_arguments, scopes
 from hipgen.cxx.source import Source
 from hipgen.cxx.thread_branches import ThreadBranches
@@ -20,23 +22,32 @@ _OF_PIPELINES = (b"consumer_wait", b"producer_acquire")
 _WAITS = [b"arrive_and_wait", b"wait_parity", b"wait", *_OF_PIPELINES, *_PRIMITIVES]
 _ARRIVALS = (b"arrive", b"__mbarrier_arrive")
 _DROPS = (b"arrive_and_drop", b"__mbarrier_arrive_and_drop")
-_TRIGGERS = [*(name for name in _WAITS if name != b"wait"), b"arrive", b"count_down", *_DROPS]
+_OF_CUDA = [*(name for name in _WAITS if name != b"wait"), b"arrive", b"count_down", *_DROPS]
+_OF_PTX = re.compile(rb"mbarrier\.(?:test|try)_wait")
 
 
-@check(_TRIGGERS)
+def _may_wait(source: Source, *_: object) -> bool:
+    return any(name in source.code for name in _OF_CUDA) or bool(_OF_PTX.search(source.text))
+
+
+@check([*_OF_CUDA, *assembly.KEYWORDS], when=_may_wait)
 def waits_in_branches(file: File) -> Iterator[Site]:
     """A wave runs one side of a branch to its end, so lanes that wait there never see the others arrive."""
+    source = file.source
     devices = [architectures.device(gpu) for gpu in file.destination.gpus]
     wave = max((device.wave if device else 64 for device in devices), default=64)
-    branches = ThreadBranches(file.source, wave)
-    waits = list(_waits(file.source, branches))
-    for index in {*waits, *_calls_of_functions_with(file.source, waits), *_calls(file.source, _DROPS)}:
-        if branches.is_inside(index):
-            message = (
-                f"only some threads reach {file.tokens[index].decode()}; "
-                f"unless each run of {wave} threads takes the same branch, this can hang"
-            )
+    branches = ThreadBranches(source, wave)
+    waits = [*_waits(source, branches), *_waits_in_ptx(source)]
+    for index in sorted({*waits, *_calls_of_functions_with(source, waits), *_calls(source, _DROPS)}):
+        if scopes(source).runs_on_device_only(index) and branches.is_inside(index):
+            name = "this wait" if file.tokens[index].startswith(b'"') else file.tokens[index].decode()
+            message = f"only some threads reach {name}, which can hang if they split a wave of {wave}"
             yield file.site(index, "wait-in-wave", "warning", message, device_only=True, needs_caller=True)
+
+
+def _waits_in_ptx(source: Source) -> Iterator[int]:
+    tokens = (source.token_at(match.start()) for match in _OF_PTX.finditer(source.text))
+    return (index for index in tokens if source.tokens[index].startswith(b'"'))
 
 
 def _calls(source: Source, names: list[bytes] | tuple[bytes, ...]) -> Iterator[int]:

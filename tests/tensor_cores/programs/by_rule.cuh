@@ -24,6 +24,14 @@ CALL(updates) {
   return inclusive << 16 | exclusive << 8 | total;
 }
 
+__device__ cuda::std::atomic_int counts[96] = {};
+
+CALL(free_functions) {
+  cuda::std::atomic_store(&counts[thread], 40);
+  cuda::std::atomic_fetch_add_explicit(&counts[thread], 2, cuda::std::memory_order_relaxed);
+  return cuda::std::atomic_load(&counts[thread]);
+}
+
 CALL(targets) {
   unsigned taken = 0;
   NV_IF_TARGET(NV_IS_DEVICE, (const unsigned one = 1, none = 0; taken |= one + none;))

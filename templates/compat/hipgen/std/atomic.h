@@ -291,6 +291,26 @@ using atomic_uint32_t = atomic<std::uint32_t>;
 using atomic_int64_t = atomic<std::int64_t>;
 using atomic_uint64_t = atomic<std::uint64_t>;
 
+// The functions in the style of C. The `_explicit` ones only have more arguments.
+#define HIPGEN_FREE_FUNCTION(name, member)                                              \
+  template <class Atomic, class... Arguments>                                           \
+  HIPGEN_EVERYWHERE auto name(Atomic* cell, Arguments... arguments)                     \
+      -> decltype(cell->member(arguments...)) {                                         \
+    return cell->member(arguments...);                                                  \
+  }
+#define HIPGEN_FREE_FUNCTIONS(member) \
+  HIPGEN_FREE_FUNCTION(atomic_##member, member) HIPGEN_FREE_FUNCTION(atomic_##member##_explicit, member)
+HIPGEN_FREE_FUNCTIONS(load)
+HIPGEN_FREE_FUNCTIONS(store)
+HIPGEN_FREE_FUNCTIONS(exchange)
+HIPGEN_FREE_FUNCTIONS(fetch_add)
+HIPGEN_FREE_FUNCTIONS(fetch_sub)
+HIPGEN_FREE_FUNCTIONS(fetch_and)
+HIPGEN_FREE_FUNCTIONS(fetch_or)
+HIPGEN_FREE_FUNCTIONS(fetch_xor)
+#undef HIPGEN_FREE_FUNCTIONS
+#undef HIPGEN_FREE_FUNCTION
+
 class atomic_flag {
   using order = std::memory_order;
 
