@@ -57,7 +57,7 @@ ASSEMBLY = {
     "device-function-no-return": ("gfx90a", r", 11\n(?s:.*), 22\n(?s:.*)global_store", "s_trap"),
     "layered-surface-is-mip-level": (
         "gfx1030",
-        r"image_store .*2D_ARRAY(?s:.*)image_sample_l .*2D_ARRAY",
+        r"image_store .*2D_ARRAY(?s:.*)global_load",
         "_mip",
     ),
     "layered-surface-write": ("gfx1030", r"image_store .*2D_ARRAY(?s:.*)image_load .*2D_ARRAY", "_mip"),
