@@ -6,7 +6,7 @@ from trees import MAIN, load
 
 from hipgen.report.make import make_report
 
-PTX = 'asm("ex2.approx.f32 %0, %1;" : "=f"(x) : "f"(x));'
+PTX = 'asm("tex.1d.v4.f32.f32 {%0, _, _, _}, [image, {%1}];" : "=f"(x) : "f"(x));'
 MARK = re.compile(r"(?://|/\*) (error|warning|note) ([a-z-]+)")
 
 

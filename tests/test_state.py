@@ -87,7 +87,7 @@ def test_a_warm_run_sees(warm, capsys, change):
 def test_a_tree_large_enough_for_several_processes_gives_what_one_process_gives(
     tmp_path, capsys, monkeypatch
 ):
-    ptx = '#include "shared.h"\n__global__ void k() { asm("trap; exit; bar.sync 1;"); }\n'
+    ptx = '#include "shared.h"\n__global__ void k() { asm("trap; ret; bar.sync 1;"); }\n'
     files = {f"ops/{index}.cu": ptx for index in range(300)} | {"ops/shared.h": "cudaError_t status;"}
     files |= {
         "hipgen.toml": 'name = "demo"',

@@ -24,7 +24,7 @@ class Vocabulary:
         topics = {}
         for name, rule in load_rules().items():
             entry = table.names.get(name)
-            if name.startswith(("<", "asm ")) or (entry and entry.library == USER):
+            if name.startswith("<") or (entry and entry.library == USER):
                 continue
             twins[name] = rule.becomes or twins.get(name) or name
             if rule.topic:

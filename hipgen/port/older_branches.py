@@ -18,7 +18,6 @@ from hipgen.cxx.includes import includes
 from hipgen.cxx.macros import UNDEFINED, Macro
 from hipgen.cxx.scopes import scopes
 from hipgen.cxx.source import LONGEST_STATEMENT, Source
-from hipgen.port import ptx
 from hipgen.port.context import Threshold
 from hipgen.port.vendors import CURRENT, HIP_COMPILER, ON_ROCM
 
@@ -137,7 +136,9 @@ def _blockers(file: File) -> Iterator[int]:
     names = [*file.find_toolkit(vocabulary.without_twin), *file.find(load_list("unportable"))]
     yield from (source.starts[index] for index in names if not file.is_edited(index))
     if not file.words.isdisjoint(assembly.KEYWORDS):
-        yield from (source.starts[statement.keyword] for statement, _ in ptx.unportable(source))
+        from hipgen.port.ptx.lowering import outcomes
+
+        yield from (source.starts[each.statement.keyword] for each in outcomes(file) if each.instruction)
 
 
 def _unreached(source: Source) -> set[Branch]:

@@ -6,8 +6,8 @@ from support import run
 from hipgen.base.resources import TEMPLATES
 
 PTX = 'asm("mma.sync;");'
-PURE_PTX = 'asm("shr.u32 %0, %1, %2;" : "=r"(r) : "r"(x), "r"(n));'
-ATOMIC_PTX = 'asm volatile("atom.add.u32 %0, [%1], %2;" : "=r"(r) : "l"(p), "r"(n));'
+PURE_PTX = 'asm("vshr.u32.u32.u32.clamp %0.h0, %1, %2, 0;" : "=r"(r) : "r"(x), "r"(n));'
+ATOMIC_PTX = 'asm volatile("atom.cluster.add.u32 %0, [%1], %2;" : "=r"(r) : "l"(p), "r"(n));'
 HIP_HOST = ["-D__HIP__", "-D__HIPCC__"]
 HIP_DEVICE = [*HIP_HOST, "-D__HIP_DEVICE_COMPILE__"]
 

@@ -35,10 +35,6 @@ from hipgen.port.translator import Translator
         ("k<<<f<g<h<int>> >(1), b>> >(x);", "k<<<f<g<h<int>> >(1), b >>>(x);"),
         ("__device__ __launch_bounds__(64) int f();", "__device__ HIPGEN_IGNORED(64) int f();"),
         ("__global__ __launch_bounds__(64, 2) void f();", "__global__ HIPGEN_LAUNCH_BOUNDS(64, 2) void f();"),
-        (
-            'asm volatile ("mov.u32 %0, %%tid.y;" : "=r"(row));',
-            'HIPGEN_PTX(row = threadIdx.y, "mov.u32 %0, %%tid.y;" : "=r"(row));',
-        ),
     ],
 )
 def test_rewritten(hipify, source, expected):
@@ -55,8 +51,7 @@ def test_rewritten(hipify, source, expected):
         "at::cuda::stream(); int cuda;",
         "friend O& operator<< <T>(O&, V<V<V<T>> >(x));",
         "vector<vector<vector<int>> >(3);",
-        'asm("lop3.b32 %0, %1, %2, %3, 0xCA;" : "=r"(r) : "r"(a), "r"(b), "r"(c));',
-        'asm("mov.u32 %0, %%laneid; add.u32 %0, %0, 1;" : "=r"(r));',
+        'asm("mov.u32 %0, %%smid; add.u32 %0, %0, 1;" : "=r"(r));',
     ],
 )
 def test_unchanged(hipify, source):

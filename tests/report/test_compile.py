@@ -23,7 +23,7 @@ TREE = {
     "both/log.cuh": "void note();\n__host__ __device__ inline void step() { note(); }\n",
     "both/main.cu": '#include "log.cuh"\nvoid note() {}\n__global__ void k() { step(); }\n' + MAIN,
     "host/main.cpp": "#include <cuda_runtime.h>\n\nauto* address = &cudaMalloc;\n" + MAIN,
-    "ptx/main.cu": '__global__ void k(int* x) { asm("bfind.u32 %0, 1;" : "=r"(*x)); wrong; }\n' + MAIN,
+    "ptx/main.cu": '__global__ void k(int* x) { asm("mov.u32 %0, %%smid;" : "=r"(*x)); wrong; }\n' + MAIN,
 }
 
 

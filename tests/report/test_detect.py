@@ -8,7 +8,7 @@ SINGLE_FILES = {
         __global__ void k(int x) {
           asm volatile(  // error inline-ptx
               "{\n\t.reg .pred p;\n\t"
-              "@p exit;}" :: "r"(x));
+              "@p ret;}" :: "r"(x));
         }""",
     "ptx of a special register": kernel('int n; asm("mov.u32 %0, %%smid;" : "=r"(n));', "error inline-ptx"),
     "ptx that is ported": kernel('unsigned n; asm("mov.u32 %0, %%laneid;" : "=r"(n)); asm("trap;");'),
@@ -35,8 +35,8 @@ SINGLE_FILES = {
         #define EMIT(...) asm(__VA_ARGS__)
         void host() { EMIT("pause"); }
         __global__ void k(int x) {
-          ASM("brev.b32 %0, %0;" : "+r"(x));  // error inline-ptx
-          EMIT("popc.b32 %0, %0;" : "+r"(x));  // error inline-ptx
+          ASM("mov.u32 %0, %%smid;" : "+r"(x));  // error inline-ptx
+          EMIT("mov.u32 %0, %%smid;" : "+r"(x));  // error inline-ptx
           asm("mov.u32 %0, %laneid;" : "=r"(lanes[index(x) + 1]));
         }""",
     "shared memory from constants": """
@@ -84,7 +84,7 @@ SINGLE_FILES = {
         template <class V> __device__ V operator*(const V& a, V b);  // warning vector-operator
         template <class T> Matrix<T> operator*(Matrix<T> a, float4 b);
         __global__ void k() { cub::LoadDirectWarpStriped(0, in, items); }  // warning wave-stripes""",
-    "a register of NVIDIA's": kernel('float y; asm volatile("" : "+f"(y));', "error inline-ptx"),
+    "a register of NVIDIA's": kernel('float y; asm volatile("" : "+f"(y));'),
     "supplied by the layer": """
         #include <cooperative_groups/reduce.h>
         void CUDART_CB f(cudaError_t status) {

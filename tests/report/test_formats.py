@@ -22,7 +22,7 @@ def printed(capsys, root, format, files=TREE, status=1):
 def test_text(capsys, tmp_path):
     first, *rest = printed(capsys, tmp_path, "text").splitlines()
     assert first.startswith(
-        "a é/main.cu:1: error: inline PTX (ex2.approx.f32) does not compile for AMD GPUs; "
+        "a é/main.cu:1: error: inline PTX (tex.1d.v4.f32.f32) does not compile for AMD GPUs; "
     )
     assert first.endswith(" [inline-ptx]")
     assert 'paths = ["/a é/main.cu"]' in rest

@@ -144,7 +144,7 @@ def test_the_cache_answers_and_is_never_stale(tmp_path):
 
 @pytest.mark.rocm
 def test_a_program_is_blocked_exactly_when_it_does_not_build(tmp_path):
-    brev = '__device__ inline int reverse(int x) { asm("brev.b32 %0, %0;" : "+r"(x)); return x; }\n'
+    brev = '__device__ inline int reverse(int x) { asm("mov.u32 %0, %%smid;" : "+r"(x)); return x; }\n'
     array = (
         "__global__ void k(int* i) { __shared__ int a[%d]; a[i[0]] = 1; __syncthreads(); i[1] = a[i[2]]; }\n"
     )

@@ -125,7 +125,7 @@ def test_an_argument_that_a_macro_drops_is_not_code(tmp_path):
 
 
 def test_ptx_blocks_only_where_its_function_is_called(tmp_path):
-    ptx = 'asm("brev.b32 %0, %0;" : "+r"(x));'
+    ptx = 'asm("mov.u32 %0, %%smid;" : "+r"(x));'
     header = f"""
         __device__ inline void unused(int x);
         __device__ inline void unused(int x) {{ {ptx} }}  // note inline-ptx
@@ -142,7 +142,7 @@ def test_ptx_blocks_only_where_its_function_is_called(tmp_path):
 
 def test_ptx_that_another_source_links_to(tmp_path):
     files = {
-        "bits.cu": '__device__ void flip(int x) { asm("brev.b32 %0, %0;" : "+r"(x)); }  // error inline-ptx',
+        "bits.cu": '__device__ void flip(int x) { asm("mov.u32 %0,%smid;" : "+r"(x)); }  // error inline-ptx',
         "main.cu": "__device__ void flip(int x);\n" + kernel("flip(1);") + MAIN,
     }
     expect(tmp_path, files)

@@ -4,7 +4,7 @@
 
 static __device__ unsigned distance(unsigned a, unsigned b) {
   unsigned result;
-  asm("vabsdiff.u32.u32.u32 %0, %1, %2;" : "=r"(result) : "r"(a), "r"(b));
+  asm("vabsdiff.u32.u32.u32 %0.b0, %1, %2, %3;" : "=r"(result) : "r"(a), "r"(b), "r"(0));
   return result;
 }
 

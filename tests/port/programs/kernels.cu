@@ -36,7 +36,7 @@ __device__ inline cuComplex operator*(cuComplex a, cuComplex b) { return cuCmulf
 __device__ unsigned low_bits(unsigned value, unsigned count) {
 #if __CUDA_ARCH__ >= 500
   unsigned result;
-  asm("bfe.u32 %0, %1, 0, %2;" : "=r"(result) : "r"(value), "r"(count));
+  asm("mov.u32 %0, %%smid; bfe.u32 %0, %1, 0, %2;" : "=r"(result) : "r"(value), "r"(count));
   return result;
 #else
   return value & ((1u << count) - 1);

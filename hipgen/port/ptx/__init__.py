@@ -1,0 +1,1 @@
+"""Turns inline PTX into C++. Only files with an `asm` statement load this package."""
