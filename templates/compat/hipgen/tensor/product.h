@@ -78,7 +78,13 @@ HIPGEN_WARP_INLINE void accumulate(const Left& left, const Right& right, registe
   registers<Tiling::sums, Sum> products = {};
   product<A, B, Options, Tiling>(left, right, products,
                                  std::integral_constant<bool, amd_instruction<B, A>::steps != 0>());
-  HIPGEN_FOR_EACH(index, Tiling::sums) sums[index] = add_to(sums[index], products[index], saturates);
+  HIPGEN_FOR_EACH(index, Tiling::sums) {
+    sums[index] = add_to(sums[index], products[index], saturates);
+#ifdef __AMDGCN__
+    // Otherwise the compiler puts off the additions of an unrolled loop, and keeps all its products until then.
+    asm volatile("" : "+v"(sums[index]));
+#endif
+  }
 }
 
 // For doubles, NVIDIA's result is a chain of fused multiply-adds that starts from C.
