@@ -41,6 +41,8 @@ def test_the_recorded_calls_compile_to_amd_code(translated, prefix, architecture
         "hipgen/warp/cub.h",
         "-include",
         "hipgen/ptx/replacement.h",
+        "-include",
+        "hipgen/ptx/warp.h",
     )
 
     hipcc(

@@ -35,6 +35,8 @@ def build_simulator(folder, calls, *defines):
             "hipgen/warp/cub.h",
             "-include",
             "hipgen/ptx/replacement.h",
+            "-include",
+            "hipgen/ptx/warp.h",
         ),
         *(SIMULATOR / "main.cpp", SIMULATOR / "wave.cpp", "-o", "simulate"),
         cwd=folder,

@@ -45,11 +45,6 @@ inline float __builtin_amdgcn_rsqf(float x) { return rsqrtf(normal_or_zero(x)); 
 #define __sinf sinf
 #define __cosf cosf
 
-inline long long clock64() {
-  static long long ticks;
-  return ++ticks;
-}
-
 inline int __syncthreads_count(int holds) {
   static int count;
   count += holds != 0;

@@ -22,6 +22,11 @@ struct __half2 {
   __half x, y;
 };
 
+inline long long clock64() {
+  static long long ticks;
+  return ++ticks;
+}
+
 inline int __ffs(unsigned bits) { return __builtin_ffs(bits); }
 
 unsigned __builtin_amdgcn_mbcnt_lo(unsigned mask, unsigned base);
