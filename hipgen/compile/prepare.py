@@ -41,12 +41,16 @@ def prepare(
     unit = Unit(command, compiler, store)
     while True:
         prepared = _prepare(command, unit, compiler, store, host_compiler)
-        if not unit.computing or not unit.add_unseen(_files_read(command, prepared)):
+        if not unit.computing and not unit.headers_with_own_names():
             return prepared
+        read = _files_read(command, prepared)
+        if not (unit.computing and unit.add_unseen(read)):
+            is_narrowed = unit.disregard_names_of_unread(read)
+            return _prepare(command, unit, compiler, store, host_compiler) if is_narrowed else prepared
 
 
 def _files_read(command: CompileCommand, prepared: Prepared) -> list[str]:
-    """Only the preprocessor knows what `#include MACRO` means."""
+    """Only the preprocessor knows what `#include MACRO` means, and which includes an `#if` skips."""
     import subprocess
 
     arguments = [*prepared.arguments, "-M", "-MG", "-H", "-o", "-"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -62,6 +62,7 @@ class Unit:
         release = ".".join(compiler.rocm_version.split(".")[:2])
         self._around = Surroundings(release, compiler.architectures, switches, command.takes_hip_branches)
         self._sees_cuda_h = False
+        self._unread: set[str] = set()
         named = [
             each
             for each in (*command.include_folders, *command.system_folders)
@@ -105,6 +106,18 @@ class Unit:
                 if self._key(path) not in self._real_paths and self._key(path).startswith(folders):
                     self._files[self._main].included.append(self._add(path))
         return len(self._real_paths) > before
+
+    def headers_with_own_names(self) -> set[str]:
+        naming = (path for path, file in self._files.items() if file.outline.defined or file.outline.declared)
+        return set(naming) - {self._main}
+
+    def disregard_names_of_unread(self, read: Sequence[str]) -> bool:
+        """A header for another vendor may define CUDA's names behind an `#if`. Says whether one does."""
+        if read:
+            self._unread = self.headers_with_own_names() - {
+                self._real_paths.get(self._key(each)) for each in read
+            }
+        return bool(self._unread)
 
     def translate(self) -> list[TranslatedFile]:
         """The source comes first."""
@@ -173,6 +186,7 @@ class Unit:
         labels = {
             path: file.outline.defined | (frozenset() if path == self._main else file.outline.declared)
             for path, file in self._files.items()
+            if path not in self._unread
         }
         if not any(labels.values()):
             return {}

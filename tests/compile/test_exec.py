@@ -112,6 +112,15 @@ int main() { return min(0, 1); }
     shell("nvcc a.cpp && ./a.out", {"a.cpp": source})
 
 
+def test_a_header_that_an_if_skips_does_not_take_cudas_names(shell):
+    files = {
+        "other.h": "#define cudaFree release\n",
+        "a.c": f'#ifdef OTHER\n#include "other.h"\n#endif\n{CALLS_CUDA}',
+    }
+    assert "hipFree" in shell("gcc -c a.c && nm a.o", files).stdout
+    assert "hipFree" in shell("nvcc -E -x cu a.c | grep 'int main'").stdout
+
+
 def test_a_macros_value_is_translated(shell):
     source = "#include <cuda_runtime.h>\nint main(void) { return STATUS; }\n"
     shell("gcc -DSTATUS=cudaSuccess a.c && ./a.out", {"a.c": source})
