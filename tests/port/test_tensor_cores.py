@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from support import IN_ROCM_ROOT, run
-from tensor_cores.direct_calls import direct
 from tensor_cores.matrix_forms import FORMS, source
 
 TESTS = Path(__file__).parent.parent
@@ -80,7 +79,7 @@ def test_a_macro_turns_the_matrix_instructions_off(compile_translated):
 
 def test_every_form_compiles_without_scratch_memory(compile_translated):
     slots = (PROGRAMS / "slots.cuh").read_text()
-    text = direct(source()).replace('#include "slots.cuh"', slots)
+    text = source().replace('#include "slots.cuh"', slots)
     sizes = scratch_sizes(assembly(compile_translated, text.encode(), "gfx90a"))
     assert [name for name, size in zip(FORMS, sizes, strict=True) if size != "0"] == []
 

@@ -1,6 +1,5 @@
 """Builds translated CUDA sources for the simulated wave of tests/warp."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,40 +9,33 @@ from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.names import load_table
 from hipgen.port.translator import Translator
 
-HERE = Path(__file__).parent
-WARP = HERE.parent / "warp"
+TESTS = Path(__file__).parent.parent
+WAVE, DEVICE = TESTS / "warp" / "simulator", TESTS / "ptx" / "simulator"
+INSTRUCTIONS = TESTS / "tensor_cores" / "simulator" / "instructions.h"
+COMPILER = ("c++", "-std=c++17", "-O0", "-w", "-fno-omit-frame-pointer", "-D__HIP__", f"-I{WAVE}")
+# The simulated wave has none of HIP's mathematics, runtime or libraries.
 SIMULATED = ("warp/", "groups/", "std/", "tensor/", "ptx/")
 
-# HIP's own types need HIP's headers, and the matrix code asks only for their bits.
-NARROW_TYPES = """#pragma once
-struct Half {
-  _Float16 value;
-  Half() = default;
-  Half(float wide) : value(wide) {}
-};
-#define __half Half
-#define half Half
-struct __hip_bfloat16 { unsigned short bits; };
-"""
+
+def prelude(topics):
+    headers = "".join(
+        f"#include <hipgen/{each}.h>\n" for each in sorted(topics) if each.startswith(SIMULATED)
+    )
+    return f'''#include "{DEVICE / "device.h"}"
+        #define __HIP_DEVICE_COMPILE__ 1
+        #include "{INSTRUCTIONS}"
+        {headers}
+        #define __half Half
+        #define half Half
+        '''
 
 
 @pytest.fixture(scope="session")
 def build_simulated(tmp_path_factory):
     """Translates `sources`, by name and text, and returns the program that `main` makes with them."""
     folder = tmp_path_factory.mktemp("simulated")
-    shutil.copytree(TEMPLATES / "compat" / "hipgen", folder / "hipgen")
-    (folder / "hipgen" / "math" / "bfloat16.h").write_text(NARROW_TYPES)
     translator = Translator(load_table(folder))
-    compiler = ("c++", "-std=c++14", "-w", "-fno-omit-frame-pointer", f"-I{WARP / 'simulator'}", "-I.")
-    run(
-        *compiler,
-        "-O1",
-        "-fno-inline",
-        "-fno-optimize-sibling-calls",
-        "-c",
-        WARP / "simulator" / "wave.cpp",
-        cwd=folder,
-    )
+    run(*COMPILER, "-c", WAVE / "wave.cpp", cwd=folder)
 
     def build(name, sources, main, *flags):
         topics = set()
@@ -51,26 +43,9 @@ def build_simulated(tmp_path_factory):
             translation = translator.translate(text.encode())
             (folder / file).write_bytes(translation.text)
             topics |= translation.topics
-        # The simulated wave has none of HIP's mathematics, runtime or libraries.
-        needed = sorted(topic for topic in topics if topic.startswith(SIMULATED))
-        (folder / "prelude.h").write_text("".join(f"#include <hipgen/{topic}.h>\n" for topic in needed))
-        includes = ("-include", HERE / "simulator" / "instructions.h", "-include", "prelude.h")
-        run(
-            *compiler,
-            "-O0",
-            "-D__HIP__",
-            *includes,
-            *flags,
-            "-x",
-            "c++",
-            main,
-            "-x",
-            "none",
-            "wave.o",
-            "-o",
-            name,
-            cwd=folder,
-        )
+        (folder / "prelude.h").write_text(prelude(topics))
+        includes = ("-I.", f"-I{DEVICE}", f"-I{TEMPLATES / 'compat'}", "-include", "prelude.h")
+        run(*COMPILER, *includes, *flags, "wave.o", "-x", "c++", main, "-o", name, cwd=folder)
         return folder / name
 
     return build

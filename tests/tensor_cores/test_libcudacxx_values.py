@@ -19,9 +19,7 @@ def by_call(output):
 def simulated(build_simulated, name):
     """The results on waves of 64 and of 32 lanes."""
     sources = {path.name: path.read_text() for path in (HERE / "programs" / name, WARP / "calls" / "call.h")}
-    program = build_simulated(
-        "calls", sources, WARP / "simulator" / "main.cpp", "-std=c++17", f'-DCALLS="{name}"'
-    )
+    program = build_simulated("calls", sources, WARP / "simulator" / "main.cpp", f'-DCALLS="{name}"')
     return [by_call(run(program, wave, cwd=program.parent).stdout) for wave in (64, 32)]
 
 

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 from tensor_cores import recording
-from tensor_cores.direct_calls import direct
 from tensor_cores.matrix_forms import FORMS, KINDS, source
 
 pytestmark = [pytest.mark.cxx, pytest.mark.skipif(sys.platform != "linux", reason="needs ucontext and ELF")]
@@ -43,7 +42,7 @@ def test_every_form_has_a_recording():
 def test_every_form_gives_what_it_gave_on_an_nvidia_gpu(build_simulated, gpu):
     macro, runs = GPUS[gpu]
     sources = {path.name: path.read_text() for path in (recording.HERE / "programs").iterdir()}
-    program = build_simulated(gpu, sources | {"forms.cuh": direct(source())}, "run_forms.cu", f"-D{macro}")
+    program = build_simulated(gpu, sources | {"forms.cuh": source()}, "run_forms.cu", f"-D{macro}")
     for wave, kinds in runs:
         output = subprocess.check_output([program, str(wave)], input=recording.request(kinds))
         found = recording.results(output, kinds)

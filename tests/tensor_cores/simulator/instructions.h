@@ -1,4 +1,4 @@
-// Adds AMD's matrix instructions and scoped atomics to the simulated wave of tests/warp.
+// Adds AMD's matrix instructions to the simulated wave of tests/warp.
 //
 // Which lane and register holds which element is as AMD's Matrix Instruction Calculator lists it. Rounding,
 // and the flushing of subnormal numbers on gfx90a, are not simulated.
@@ -10,34 +10,15 @@
 #include <cstdlib>
 #include <cstring>
 
-#define __HIP_DEVICE_COMPILE__ 1
-
-enum {
-  __HIP_MEMORY_SCOPE_SINGLETHREAD,
-  __HIP_MEMORY_SCOPE_WORKGROUP,
-  __HIP_MEMORY_SCOPE_AGENT,
-  __HIP_MEMORY_SCOPE_SYSTEM
+// HIP's own types need HIP's headers, and the matrix code asks only for their bits.
+struct Half {
+  _Float16 value;
+  Half() = default;
+  Half(float wide) : value(wide) {}
 };
-
-// Only one lane runs at a time, so plain operations are atomic.
-#define ATOMIC_UPDATE(name, result)                   \
-  template <class T>                                  \
-  T __hip_atomic_##name(T* cell, T value, int, int) { \
-    const T old = *cell;                              \
-    *cell = result;                                   \
-    return old;                                       \
-  }
-ATOMIC_UPDATE(store, value)
-ATOMIC_UPDATE(exchange, value)
-ATOMIC_UPDATE(fetch_add, old + value)
-ATOMIC_UPDATE(fetch_and, old& value)
-ATOMIC_UPDATE(fetch_or, old | value)
-ATOMIC_UPDATE(fetch_xor, old ^ value)
-ATOMIC_UPDATE(fetch_min, value < old ? value : old)
-ATOMIC_UPDATE(fetch_max, value > old ? value : old)
-#define __hip_atomic_load(cell, order, scope) (*(cell))
-#define __hip_atomic_compare_exchange_strong(cell, expected, value, success, failure, scope) \
-  __atomic_compare_exchange_n(cell, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)
+struct __hip_bfloat16 {
+  unsigned short bits;
+};
 
 namespace simulated {
 
