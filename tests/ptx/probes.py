@@ -91,10 +91,10 @@ def all_programs():
 
 
 def one_form_of_each_record():
-    last = dict(_instructions())
-    return "".join(
-        f"PROBE(probe{number}) {{ {_Probe(*each).body()} }}\n" for number, each in enumerate(last.items())
-    )
+    """The text of the probes, and their names."""
+    last = dict(_instructions()).items()
+    bodies = {f"probe{number}": _Probe(*each).body() for number, each in enumerate(last)}
+    return "".join(f"PROBE({name}) {{ {body} }}\n" for name, body in bodies.items()), list(bodies)
 
 
 def _by_hand(path):

@@ -10,14 +10,13 @@ from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.names import load_table
 from hipgen.port.preludes import prelude
 from hipgen.port.translator import Translator
-from tests.ptx.probes import PROGRAMS, one_form_of_each_record
+from tests.ptx.probes import PROGRAMS, all_programs, one_form_of_each_record
 
 ROCMS = [
     pytest.param((), id="distribution", marks=pytest.mark.rocm),
     pytest.param(IN_ROCM_ROOT, id="6.4", marks=pytest.mark.rocm_root),
 ]
 
-KEEP_PROBES = "PROBE(name) static", "PROBE(name) __attribute__((used))"
 KERNELS = r"""
 #define ADD_CC(sum, a, b) asm volatile("add.cc.u32 %0, %1, %2;" : "=r"(sum) : "r"(a), "r"(b))
 #define OPERATE(name) asm volatile(#name ".u32 %0, %0, %1;" : "+r"(sum) : "r"(b))
@@ -68,8 +67,6 @@ def assembly(folder, rocm, *flags):
         "-include",
         "prelude.h",
         "-S",
-        "-o",
-        "unit.s",
     )
     messages = run(
         *command, *flags, "unit.cu", "-ounit.s", cwd=folder, prefix=rocm, env={"HIP_PLATFORM": "amd"}
@@ -80,13 +77,11 @@ def assembly(folder, rocm, *flags):
 
 @pytest.mark.parametrize("rocm", ROCMS)
 def test_every_record_compiles_for_amd_without_a_warning(translate, tmp_path, rocm):
-    by_hand = "".join(path.read_text() for path in sorted(PROGRAMS.glob("*.cu")))
-    text = by_hand + one_form_of_each_record() + '__global__ void stop() { asm("brkpt; trap;"); }'
-    translate(
-        text.replace("PROBE(", "EXPORTED(").replace(
-            '.h"\n', '.h"\n#define EXPORTED(name) __device__ __attribute__((used)) u64 name(u32 c)\n'
-        )
-    )
+    by_hand = [program for program in all_programs() if not program.name[-1].isdigit()]
+    forms, functions = one_form_of_each_record()
+    calls = " ^ ".join(f"{name}(*out)" for name in (*functions, *by_hand[0].probes, *by_hand[1].probes))
+    kernel = f'__global__ void all(u64* out) {{ *out = {calls}; if (!*out) asm("brkpt; trap;"); }}'
+    translate("".join(path.read_text() for path in sorted(PROGRAMS.glob("*.cu"))) + forms + kernel)
     target = "gfx1100" if rocm else "gfx90a"
     flags = ("-std=c++14", "-O1", "-Wall", "-Wshadow", "-Wno-unused-variable")
     assert "s_trap" in assembly(tmp_path, rocm, f"--offload-arch={target}", *flags)

@@ -73,12 +73,14 @@ PROBE(sinks_and_negated_predicates) {
   return fold(high, chosen);
 }
 
+__device__ inline void hide(u32& value) { asm volatile("" : "+r"(value)); }
+
 PROBE(operands_are_evaluated_once) {
   u32 values[3] = {A, B, 0}, next = 0, hidden = c;
   u32* pointer = values;
   asm("mad.lo.u32 %0, %1, %1, %2;" : "=r"(values[next++]) : "r"(hidden++), "r"(u32(';')));
   asm("add.u64 %0, %0, 4;" : "+l"(pointer));
-  asm volatile("" : "+r"(hidden));
+  hide(hidden);
   return fold(fold(values[0], *pointer), next + hidden);
 }
 
