@@ -13,6 +13,14 @@
 #define HIPGEN_CALLBACK
 #endif
 
+/* Clang names a static device variable for other files from the host's first use of it on. */
+#if defined(HIPGEN_AMD_COMPILER) && defined(__CLANG_RDC__)
+#define HIPGEN_USED_BY_HOST(name) \
+  __attribute__((unused)) static inline const volatile void* hipgen_address_of_##name() { return &name; }
+#else
+#define HIPGEN_USED_BY_HOST(name)
+#endif
+
 #ifdef HIPGEN_AMD_COMPILER
 
 namespace hipgen {
