@@ -56,6 +56,15 @@ def test_the_sources_are_computed(tmp_path, text):
     assert [source.path for source in modules(made)["pkg", "_C"].sources] == BOTH
 
 
+def test_settings_that_name_the_module_keep_the_inferred_targets(tmp_path):
+    settings = 'name = "demo"\ndefines = ["TORCH_EXTENSION_NAME=fast"]\n'
+    without = load(tmp_path / "without", {**FILES, "hipgen.toml": settings})
+    made = load(
+        tmp_path / "with", {**FILES, "hipgen.toml": settings, "setup.py": f"{HEAD}sources = {BOTH}{SETUP}"}
+    )
+    assert [each.name for each in made.plan.targets] == [each.name for each in without.plan.targets] != []
+
+
 @pytest.mark.parametrize(
     ("text", "line"),
     [

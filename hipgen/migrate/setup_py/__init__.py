@@ -26,7 +26,7 @@ def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple
     settings = config.settings
     if settings.targets or not settings.read_old_build or not settings.infer_targets:
         return config, []
-    if not builds_torch_extensions(text := watch.read(FILE)):
+    if _describes_the_extension(settings) or not builds_torch_extensions(text := watch.read(FILE)):
         return config, []
     from hipgen.migrate.setup_py.reader import read_extensions
     from hipgen.migrate.setup_py.tables import settings_lines
@@ -53,6 +53,13 @@ def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple
         settings, targets=read.targets, python=python, infer_targets=False, read_old_build=False
     )
     return config._replace(settings=stated), []
+
+
+def _describes_the_extension(settings: Settings) -> bool:
+    """Such settings were written for the inferred targets, whose names other files may use."""
+    folders = (folder for table in settings.all_options() for folder in table.include_dirs)
+    is_named = any(define.partition("=")[0] == "TORCH_EXTENSION_NAME" for define in settings.all_defines())
+    return is_named or any("torch/include" in folder for folder in folders)
 
 
 def _unreadable(line: int) -> Diagnostic:
