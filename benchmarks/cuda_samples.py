@@ -38,7 +38,7 @@ ALWAYS_FAILS = ("call-fails", "assert-status")
 CONFIG = 'name = "samples"\n'
 ARCHITECTURE = "gfx90a"
 # The figure of docs/verification.md. Both ways must reach it.
-PORTED = 104
+PORTED = 111
 
 
 class Outcome(NamedTuple):
