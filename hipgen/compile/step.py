@@ -13,11 +13,14 @@ from hipgen.compile.command import CompileCommand
 from hipgen.compile.depfile import DependencyRequest
 from hipgen.compile.findings import despite_compiling
 from hipgen.compile.messages import with_causes
+from hipgen.compile.module_text import rewrite_as_text
 from hipgen.compile.prepare import Prepared, prepare
 from hipgen.compile.second_tries import Failure, second_try
 from hipgen.compile.session import Session
 from hipgen.compile.unit import is_installed
 
+# nvcc's names for device code that a program loads while it runs.
+MODULE_MODES = ("ptx", "cubin", "fatbin")
 # The compiler's flags and the output's suffix in each mode. With no suffix, the default is standard output.
 MODES = {
     "compile": (["-c"], ".o"),
@@ -25,6 +28,7 @@ MODES = {
     "preprocess": (["-E"], ""),
     "check": (["-fsyntax-only"], ""),
     "dependencies": ([], ""),
+    **{mode: (["--cuda-device-only", "-fno-gpu-rdc", "-c"], f".{mode}") for mode in MODULE_MODES},
 }
 
 
@@ -55,7 +59,7 @@ def prepare_in_toolkit(command: CompileCommand, session: Session, host_compiler:
 def run_step(step: Step, prepared: Prepared, session: Session) -> None:
     listing = session.temporary_path("listed.d") if step.dependencies else ""
     # A first try that fails must leave nothing on standard output.
-    is_printed = step.mode in ("preprocess", "assemble") and step.output in ("", "-")
+    is_printed = step.mode in ("preprocess", "assemble", "ptx") and step.output in ("", "-")
     output = session.temporary_path("output") if is_printed else step.output
     flags = list(_output_flags(step, output, listing))
     command, notes = step.command, []
@@ -66,12 +70,14 @@ def run_step(step: Step, prepared: Prepared, session: Session) -> None:
         status, said = session.attempt([*prepared.arguments, *flags])
     if session.is_dry_run:
         return
-    if not status and step.mode in ("compile", "assemble", "check"):
+    if not status and step.mode in ("compile", "assemble", "check", *MODULE_MODES):
         notes += despite_compiling(prepared)
         status = int(any(note.level == "error" for note in notes))
+    if not status and step.mode == "ptx":
+        rewrite_as_text(Path(output))
     if is_printed and os.path.isfile(output):
         sys.stdout.buffer.write(Path(output).read_bytes())
-    elif status and step.mode == "compile" and os.path.isfile(output):
+    elif status and step.mode in ("compile", *MODULE_MODES) and os.path.isfile(output):
         os.unlink(output)
     shown = [note for note in notes if note.level == "error" or "-w" not in command.flags]
     session.conclude(status, "".join(f"{note}\n" for note in shown) + with_causes(said, prepared))

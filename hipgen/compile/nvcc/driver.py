@@ -19,7 +19,7 @@ from hipgen.compile.nvcc.arguments import NvccCall, parse
 from hipgen.compile.nvidia_files import redirect
 from hipgen.compile.response_files import split_words
 from hipgen.compile.session import Session
-from hipgen.compile.step import MODES, Step, default_output, prepare_in_toolkit, run_step
+from hipgen.compile.step import MODES, MODULE_MODES, Step, default_output, prepare_in_toolkit, run_step
 from hipgen.compile.toolkit import is_toolkit
 from hipgen.compile.tools import TRIPWIRE
 
@@ -74,6 +74,9 @@ class _Driver:
             raise InputError("-o names one output, and there are several sources", code="bad-option")
         suffix = MODES[call.mode][1]
         for source, language in call.sources:
+            if call.mode in MODULE_MODES and language != "cuda":
+                message = f"--{call.mode} needs a CUDA source"
+                raise InputError(message, code="bad-option", remedy="add -x cu", path=source)
             output = call.last("output-file") or (suffix and self._in_folder(default_output(source, suffix)))
             target = output if suffix else self._in_folder(default_output(source, ".o"))
             self._compile(source, language, call.mode, output, self._dependency_request(target))
@@ -197,9 +200,9 @@ class _Driver:
         return os.path.join(self.call.last("output-directory"), name)
 
 
-# A mode that has no action here, such as `ptx`, is refused.
+# A mode that has no action here, such as `cuda`, is refused.
 _ACTIONS: Mapping[str, Callable[[_Driver], None]] = {
-    **dict.fromkeys(("compile", "preprocess", "dependencies"), _Driver.each_source),
+    **dict.fromkeys(("compile", "preprocess", "dependencies", *MODULE_MODES), _Driver.each_source),
     "device-link": _Driver.device_link,
     "archive": _Driver.archive,
     "link": _Driver.link,
