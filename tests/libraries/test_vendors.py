@@ -10,8 +10,10 @@ def program(header, call, before="int v = 0;"):
 
 CUDA_SOURCES = {
     "blas.cpp": program("cublas_v2.h", "cublasCreate(&h)", "cublasHandle_t h;"),
-    "rand.cpp": program("curand.h", "curandGetVersion(&v)"),
-    "fft.cpp": program("cufft.h", "cufftGetVersion(&v)"),
+    "rand.cpp": program(
+        "curand.h", "curandCreateGenerator(&g, CURAND_RNG_PSEUDO_MTGP32)", "curandGenerator_t g;"
+    ),
+    "fft.cpp": program("cufft.h", "cufftCreate(&h)", "cufftHandle h;"),
     "sparse.cpp": program("cusparse.h", "cusparseCreate(&h)", "cusparseHandle_t h;"),
     "solver.cpp": program("cusolverDn.h", "cusolverDnCreate(&h)", "cusolverDnHandle_t h;"),
     "rtc.cpp": program("nvrtc.h", "return nvrtcVersion(&v, &v)"),
