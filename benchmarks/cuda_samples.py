@@ -22,6 +22,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hipgen.catalog.codes import load_codes
+from hipgen.port.module_files import SUFFIXES
 
 SOURCE_SUFFIXES = {".c", ".cpp", ".cu", ".cuh", ".h", ".hpp"}
 # Graphics, and SDKs that are no part of this comparison.
@@ -31,8 +32,10 @@ NEEDS_MORE = re.compile(
 )
 # The first has its own copy of the driver API and the second of Boost, and the third has no CUDA C++.
 LEFT_OUT = ("matrixMulDynlinkJIT", "interval", "7_libNVVM")
-# Such a sample may link, but would hand the runtime CUDA source, PTX or an NVIDIA binary.
-LOADS_NVIDIA_CODE = re.compile(rb"nvrtc\.h|nvrtc_helper\.h|\bcuModuleLoad|\bcuLinkAdd")
+# Such a sample may link, but would hand the runtime CUDA source.
+COMPILES_AT_RUN_TIME = re.compile(rb"nvrtc\.h|nvrtc_helper\.h")
+# Such a sample counts only if the build made a module for it, and each holds AMD code.
+LOADS_A_MODULE = re.compile(rb"\bcuModuleLoad|\bcuLinkAdd")
 # The findings about calls that build and then fail, which may be mere warnings.
 ALWAYS_FAILS = ("call-fails", "assert-status")
 CONFIG = 'name = "samples"\n'
@@ -120,14 +123,25 @@ def linked_with_makefiles(tree: Path, selection: list[str]) -> set[str]:
     }
 
 
-def outcomes(tree: Path, selection: list[str], linked: set[str], *, compiles: bool) -> list[Outcome]:
+def has_amd_modules(folder: Path) -> bool:
+    target = f"amdhsa--{ARCHITECTURE}".encode()
+    modules = [path.read_bytes() for path in folder.glob("*") if path.suffix in SUFFIXES]
+    in_text = target.hex().encode()
+    return bool(modules) and all(target in each or in_text in each.replace(b"\n", b"") for each in modules)
+
+
+def outcomes(
+    tree: Path, built: Path, selection: list[str], linked: set[str], *, compiles: bool
+) -> list[Outcome]:
     options = ["--format", "json", "--arch", ARCHITECTURE, *(["--compile"] if compiles else [])]
     findings = read_json("report", tree, *options)["findings"]
     blockers = [finding for finding in findings if finding["level"] == "error"]
     results = []
     for sample in selection:
         errors = {finding["code"] for finding in blockers if concerns(finding, sample)}
-        loads_nvidia_code = mentions(tree / sample, LOADS_NVIDIA_CODE)
+        loads_nvidia_code = mentions(tree / sample, COMPILES_AT_RUN_TIME) or (
+            mentions(tree / sample, LOADS_A_MODULE) and not has_amd_modules(built / sample)
+        )
         fails_when_run = any(load_codes()[code].at_run_time for code in errors) or any(
             finding["code"] in ALWAYS_FAILS and concerns(finding, sample) for finding in findings
         )
@@ -188,7 +202,8 @@ def main() -> int:
         else:
             build_with_cmake(tree, arguments.jobs)
     linked = (linked_with_makefiles if arguments.makefiles else linked_with_cmake)(tree, selection)
-    results = outcomes(tree, selection, linked, compiles=arguments.compile)
+    built = tree if arguments.makefiles else tree / "build/rocm/bin"
+    results = outcomes(tree, built, selection, linked, compiles=arguments.compile)
     return 0 if summarize(results, compiles=arguments.compile) else 1
 
 

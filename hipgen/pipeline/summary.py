@@ -35,6 +35,7 @@ def _about_backend(project: Project, backend: Backend) -> Iterator[str]:
     plan = project.plan
     types = Counter(target.type for target in plan.on(backend))
     counts = [count(types[name], name) for name in ("library", "module", "program", "test") if types[name]]
+    counts += [count(types["kernels"], "kernel file")] if types["kernels"] else []
     yield ", ".join(counts) or "no targets"
 
     libraries = []

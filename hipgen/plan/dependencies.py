@@ -35,7 +35,7 @@ def dependencies(grouping: Grouping, scan: Scan, config: Config, symbols: Symbol
                     raise config.error(key, message, did_you_mean(name, libraries) if libraries else "")
             direct[group.name] = list(group.settings.depends)
             continue
-        if not config.settings.infer_targets:
+        if not config.settings.infer_targets or group.type == "kernels":
             direct[group.name] = []
             continue
         found = {name for source in group.sources for name in used[source]}

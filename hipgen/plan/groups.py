@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from hipgen.base.patterns import Patterns
-from hipgen.plan import target_names, torch_modules
+from hipgen.plan import kernel_files, target_names, torch_modules
 from hipgen.plan.definitions import Definitions
 from hipgen.plan.model import LIBRARY_TYPES, Group, TargetType
 from hipgen.plan.modules import binding_owners
@@ -34,6 +34,7 @@ class Grouping:
         if config.settings.infer_targets:
             every = (*named, *self._inferred_groups(named))
             self.groups = [_without_embedded(group, definitions) for group in every]
+            self.groups += kernel_files.inferred_groups(self._project, list(symbols.exports), named, scan)
 
     def _type_of(self, path: str) -> TargetType | None:
         """What this file makes of a target, if it is where one starts."""
@@ -58,6 +59,8 @@ class Grouping:
         key = ("targets", name)
         if name in target_names.RESERVED:
             raise self._config.error(key, "has a name that CMake keeps for itself", "choose another")
+        if settings.type == "kernels":
+            return kernel_files.named_group(name, settings, sources, self._config)
         starts = {path: kind for path in sources if (kind := self._type_of(path))}
         kind = settings.type or _suggested_type(sources, starts)
         is_literal = not self._config.settings.infer_targets

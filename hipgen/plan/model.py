@@ -12,7 +12,8 @@ from hipgen.catalog.backends import Backend
 from hipgen.settings.model import Strings, TargetSettings
 
 # `support` is a library of helpers that only tests link, and that is not installed.
-TargetType = Literal["library", "support", "program", "test", "module"]
+# `kernels` is a file of device code that a program loads.
+TargetType = Literal["library", "support", "program", "test", "module", "kernels"]
 LIBRARY_TYPES = ("library", "support")
 
 

@@ -8,7 +8,7 @@ from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.patterns import Patterns
 from hipgen.catalog.backends import BACKENDS
 from hipgen.catalog.libraries import Catalog
-from hipgen.plan import flags, generated, target_names, torch_modules, warnings
+from hipgen.plan import flags, generated, kernel_files, target_names, torch_modules, warnings
 from hipgen.plan.alternatives import guessed_alternatives
 from hipgen.plan.asserts import with_asserts
 from hipgen.plan.availability import Availability
@@ -102,6 +102,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
             *most_important(clashes),
             *warnings.guessed_module_names(targets, scan, settings),
             *torch_modules.guessed_names(targets, settings),
+            *kernel_files.guesses(targets),
             *generated.stale_copies(scan),
             *(ungenerated_headers(targets, scan) if settings.read_old_build else ()),
             *warnings.unbuilt_test_cases(parts.targets, scan),
@@ -111,7 +112,7 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
 
 def _reading_order(group: Group) -> tuple[int, str]:
     """Libraries keep their order of dependence; the rest follow by type and name."""
-    rank = ("library", "support", "module", "program", "test").index(group.type)
+    rank = ("library", "support", "module", "kernels", "program", "test").index(group.type)
     return rank, group.name if rank > 1 else ""
 
 

@@ -90,7 +90,9 @@ class TargetMaker:
             whole_archive=named.whole_archive,
             file_name=output if named.output and (is_library(group) or output != linked_as) else "",
             standard=_last(own, "standard", _DEFAULT_STANDARD),
-            relocatable=backend != "cpu" and _last(on_gpu, "relocatable", group.name in self.relocatable),
+            relocatable=backend != "cpu"
+            and group.type != "kernels"
+            and _last(on_gpu, "relocatable", group.name in self.relocatable),
             output=linked_as,
             args=named.args,
             interface=self.interfaces.of(group, paths, backend, defines) if group.type == "library" else None,

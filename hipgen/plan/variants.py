@@ -42,7 +42,10 @@ class Variants:
         for group in libraries:
             self._add_library(group)
         for group in groups:
-            if not is_library(group):
+            if group.type == "kernels":
+                compiled = {backend: self._compiled(group, backend) for backend in GPU_BACKENDS}
+                self.sources |= {(group.name, backend): paths for backend, paths in compiled.items() if paths}
+            elif not is_library(group):
                 self._add_executable(group)
 
     def _compiled(self, group: Group, backend: Backend) -> list[str]:

@@ -17,6 +17,7 @@ _COMMANDS = {
     "program": "hipgen_add_program",
     "test": "hipgen_add_program",
     "module": "hipgen_add_module",
+    "kernels": "hipgen_add_kernels",
 }
 
 

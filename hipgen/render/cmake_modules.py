@@ -19,6 +19,7 @@ _FEATURES = {
     "project/HipgenPackage": "package",
     "project/HipgenGenerate": "generate",
     "project/HipgenKeepGoing": "keep going",
+    "project/HipgenKernels": "kernels",
     "project/HipgenLinking": "linking",
     "project/HipgenOptions": "options",
     "project/HipgenParts": "parts",
@@ -76,6 +77,7 @@ def _used_features(project: Project, included: Collection[str]) -> Iterator[str]
         "package": any(target.interface for target in plan.targets),
         "generate": project.settings.generate,
         "keep going": any(target.depends for target in plan.targets),
+        "kernels": "kernels" in types,
         "linking": any(
             each.file_name or each.link_libraries or not each.whole_archive for each in plan.targets
         ),

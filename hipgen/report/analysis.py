@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from posixpath import basename
 
 from hipgen.catalog.codes import advise
 from hipgen.plan.project import Project
@@ -31,6 +32,12 @@ class Analysis:
         self._units, self._destination, self._files = units, destination, files
         self._includes = includes = Includes(project, units)
         self._observed = files.observe(sorted(includes.units))
+        built = {basename(each.output) for each in project.plan.on("rocm") if each.type == "kernels"}
+        self._loading_own_code = {
+            path
+            for path, facts in (project.scan.tree.facts.items() if built else ())
+            if facts.module_files and built.issuperset(facts.module_files)
+        }
         sharing: dict[Compilation, Units] = defaultdict(int)
         for index, unit in enumerate(units):
             for compilation in unit.compilations:
@@ -79,7 +86,8 @@ class Analysis:
             preprocessor = tracer.preprocessor
             if not preprocessor.units & self._includes.units[path]:
                 continue
-            sites = list(observed.sites)
+            is_own = path in self._loading_own_code
+            sites = [site for site in observed.sites if not is_own or site.code != "nvidia-binary"]
             if observed.shared_memory and step != "host":
                 sizes = Sizes(preprocessor, self._includes, self._files)
                 sites += oversized(path, observed.shared_memory, sizes, preprocessor, self._destination)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from hipgen.catalog.knowledge import words_of
 from hipgen.cxx import lexer
 from hipgen.cxx.conditionals import conditionals
 from hipgen.cxx.includes import includes
@@ -14,6 +15,7 @@ from hipgen.cxx.launches import launches
 from hipgen.cxx.source import Source
 from hipgen.port.declared_spaces import DeclaredSpaces, declared_spaces
 from hipgen.port.device_runtime import device_runtime_uses
+from hipgen.port.module_files import module_files
 from hipgen.port.translator import Translator
 from hipgen.scan import cases, module_entries
 from hipgen.scan.branches import ALWAYS, MAYBE, NEVER, Branches, divide
@@ -99,6 +101,7 @@ class Facts(NamedTuple):
     scoped_classes: Names = ()  # `namespace::Class`, without templates and those of unnamed namespaces
     pasted: Names = ()  # the words beside a `##`
     uses: bytes = b""  # a header's mentions, outside its declarations
+    module_files: Names = ()  # the files of device code that it loads, without their folders
 
 
 def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
@@ -172,6 +175,7 @@ def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
         scoped_classes=_names(linked.classes),
         pasted=_names(linked.pasted),
         uses=linked.uses,
+        module_files=() if all_words.isdisjoint(words_of("loaders")) else _names(module_files(source)),
     )
 
 

@@ -116,7 +116,7 @@ class Classify:
 @dataclass(frozen=True, kw_only=True)
 class TargetSettings(Options):
     sources: Strings = required("The files that the target claims.", checks.pattern)
-    type: Literal["library", "program", "test", "module"] | None = option(
+    type: Literal["library", "program", "test", "module", "kernels"] | None = option(
         None, "By default what its sources suggest: one with a `main` is a program or a test."
     )
     depends: Strings | None = option(
@@ -127,7 +127,8 @@ class TargetSettings(Options):
     backends: tuple[Backend, ...] | None = option(None, "The backends to build it for; inferred by default.")
     output: str = option(
         "",
-        "Its file's name, without `lib` or an extension. A module's may be dotted, as in `demo._C`.",
+        "Its file's name, without `lib` or an extension. A module's may be dotted, as in `demo._C`. "
+        "That of `kernels` has its extension.",
         checks.output,
     )
     shared: bool | None = option(None, "Whether a library is shared; by default `BUILD_SHARED_LIBS` decides.")

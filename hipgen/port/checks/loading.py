@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator, Set
 
 from hipgen.catalog.knowledge import words_of
-from hipgen.cxx import macros
 from hipgen.cxx.scopes import scopes
 from hipgen.port.file import File
+from hipgen.port.module_files import NVIDIA_CODE, in_strings
 from hipgen.port.registry import check
 from hipgen.port.results import Site
 
-_NVIDIA_CODE = re.compile(rb"\.(?:ptx|cubin|fatbin)\b|\.target\s+sm_")
 _NVIDIA_OPTION = re.compile(rb"-(?:gpu-architecture|arch)[= ](?:sm_|compute_)|-(?:dlto|maxrregcount)\b")
 _NVIDIA_LIBRARY = re.compile(
     rb"lib(?:cu(?:da|dart|blas|blasLt|dnn|fft|rand|solver|sparse|pti)|nv(?:rtc|idia-ml|ToolsExt)|nccl)\.so|nvcuda\.dll"
@@ -22,14 +21,14 @@ _NVIDIA_INPUTS = (b"CU_JIT_INPUT_PTX", b"CU_JIT_INPUT_CUBIN", b"CU_JIT_INPUT_FAT
 
 @check(lambda _: words_of("compilers"), on_hip=True)
 def run_time_compilation(file: File) -> Iterator[Site]:
-    options = [index for index, _ in _in_strings(file, _NVIDIA_OPTION)]
+    options = [index for index, _ in in_strings(file.source, _NVIDIA_OPTION)]
     what = "compiles text that hipgen does not translate" + (", with NVIDIA's options" if options else "")
     return _calls(file, words_of("compilers"), "runtime-compilation", what, options)
 
 
 @check(lambda _: words_of("loaders"), on_hip=True)
 def nvidia_binaries(file: File) -> Iterator[Site]:
-    proofs = [*(index for index, _ in _in_strings(file, _NVIDIA_CODE)), *file.find(_NVIDIA_INPUTS)]
+    proofs = [*(index for index, _ in in_strings(file.source, NVIDIA_CODE)), *file.find(_NVIDIA_INPUTS)]
     what = "is given" if proofs else "will fail if it is given"
     if proofs or file.words.isdisjoint(words_of("compilers")):  # what it has just compiled is hipRTC's
         yield from _calls(
@@ -39,17 +38,9 @@ def nvidia_binaries(file: File) -> Iterator[Site]:
 
 @check(lambda _: words_of("library_loaders"), on_hip=True)
 def nvidia_libraries(file: File) -> Iterator[Site]:
-    for index, library in _in_strings(file, _NVIDIA_LIBRARY):
+    for index, library in in_strings(file.source, _NVIDIA_LIBRARY):
         message = f"{library.decode()} is NVIDIA's, and strings are not translated"
         yield file.site(index, "nvidia-library", "warning", message)
-
-
-def _in_strings(file: File, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, bytes]]:
-    source = file.source
-    for match in pattern.finditer(source.text):
-        index = source.token_at(match.start())
-        if file.tokens[index].startswith(b'"') and macros.is_code(source, index):
-            yield index, match[0]
 
 
 def _calls(file: File, names: Set[bytes], code: str, what: str, proofs: list[int]) -> Iterator[Site]:
