@@ -41,6 +41,12 @@ import pytest
         ),
         ("void f(@ p) { p += n << 2; }", "void f(@ p) { p += HIPGEN_BYTES +(n << 2); }"),
         ("void f(@* p) { g(p + 1, p[0] + 1); }", "void f(@* p) { g(p + 1, p[0] + HIPGEN_BYTES + 1); }"),
+        ("void f() { *(@*)slot = n + 1; }", "void f() { *(@*)slot = (hipDeviceptr_t)(n + 1); }"),
+        (
+            "void f() { *(reinterpret_cast<@*>(&all[i])) = n; }",
+            "void f() { *(reinterpret_cast<@*>(&all[i])) = (hipDeviceptr_t)(n); }",
+        ),
+        ("void f() { *g((@*)slot) = n; }", None),
         # The built-in.
         ("int f(Grid* warpSize) { return warpSize->n; }", None),
     ],

@@ -28,16 +28,33 @@ def keep_arithmetic(file: File) -> Iterator[Edit]:
         if last := variables.whole_value(use, declarator):
             yield from _at_a_use(file, use, last)
     for type_name, declarator in variables.declared.values():
-        value = range(declarator.after + 1, source.next_of(declarator.after, (b",",)))
-        is_assigned = declarator.name == type_name + 1 and tokens[declarator.after] == b"=" and value
-        if is_assigned and not declarator.extents and tokens[value.stop] == b";":
-            words = tokens[value.start : value.stop]
-            is_plain = _TYPE not in words and b"{" not in words and not _ZERO.fullmatch(b"".join(words))
-            if is_plain and not source.has_directive_between(value.start - 1, value.stop):
-                yield from file.wrap(value, b"(hipDeviceptr_t)(", _TOPIC)
+        if declarator.name == type_name + 1 and not declarator.extents:
+            yield from _convert_assigned(file, declarator.after)
     for index in types:
+        if (star := _start_of_store(file, index)) is not None:
+            yield from _convert_assigned(file, source.next_of(star, (b"=",)))
         if tokens[index - 2 : index + 2] == [b"static_cast", b"<", _TYPE, b">"]:
             yield file.replace(index - 2, b"HIPGEN_ADDRESS_CAST", _TOPIC)
+
+
+def _convert_assigned(file: File, sign: int) -> Iterator[Edit]:
+    source, tokens = file.source, file.tokens
+    value = range(sign + 1, source.next_of(sign, (b",",)))
+    if tokens[sign] == b"=" and value and tokens[value.stop] == b";":
+        words = tokens[value.start : value.stop]
+        is_plain = _TYPE not in words and b"{" not in words and not _ZERO.fullmatch(b"".join(words))
+        if is_plain and not source.has_directive_between(sign, value.stop):
+            yield from file.wrap(value, b"(hipDeviceptr_t)(", _TOPIC)
+
+
+def _start_of_store(file: File, type_name: int) -> int | None:
+    """The first token of a statement such as `*(CUdeviceptr*)slot = value;`."""
+    tokens, star = file.tokens, type_name - 1
+    if tokens[type_name + 1] != b"*" or tokens[type_name + 2] not in (b")", b">"):
+        return None
+    while tokens[star] in (b"(", b"<", b"reinterpret_cast", b"static_cast"):
+        star -= 1
+    return star if tokens[star] == b"*" and tokens[star - 1] in (b";", b"{", b"}") else None
 
 
 def _at_a_use(file: File, use: int, last: int) -> Iterator[Edit]:
