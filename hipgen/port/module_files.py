@@ -22,6 +22,6 @@ def in_strings(source: Source, pattern: re.Pattern[bytes]) -> Iterator[tuple[int
 
 
 def module_files(source: Source) -> list[bytes]:
-    """None at all if the source also holds PTX, or puts a name together."""
-    found = {text for _, text in in_strings(source, NVIDIA_CODE)}
+    """None at all if the source also holds PTX. A bare extension names no file."""
+    found = {text for _, text in in_strings(source, NVIDIA_CODE) if text.decode() not in SUFFIXES}
     return sorted(found) if all(map(_FILE.fullmatch, found)) else []

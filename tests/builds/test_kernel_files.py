@@ -29,7 +29,7 @@ def test_a_loaded_file_is_guessed_to_come_from_the_source_of_its_name(tmp_path):
 
 @pytest.mark.parametrize(("file", "status"), [("add.ptx", 0), ("by_hand.ptx", 1)])
 def test_only_a_file_that_the_build_does_not_make_is_a_finding(tmp_path, capsys, file, status):
-    make_tree(tmp_path, {"main.cpp": loader("add.cubin", file), "add.cu": KERNELS})
+    make_tree(tmp_path, {"main.cpp": loader("add.cubin", file, ".ptx"), "add.cu": KERNELS})
     assert ("nvidia-binary" in "".join(command(capsys, "report", tmp_path, status=status))) == bool(status)
 
 
