@@ -10,7 +10,7 @@ from typing import cast
 
 from hipgen.base.diagnostics import Diagnostic, Level
 from hipgen.compile.prepare import Prepared
-from hipgen.compile.records import Finding
+from hipgen.compile.records import StoredFinding
 from hipgen.compile.unit import TranslatedFile, is_installed
 
 Place = tuple[str, int]  # an absolute path and a line
@@ -58,7 +58,7 @@ def despite_compiling(prepared: Prepared) -> list[Diagnostic]:
     return list(dict.fromkeys(found))
 
 
-def _told(file: TranslatedFile, finding: Finding) -> Diagnostic:
+def _told(file: TranslatedFile, finding: StoredFinding) -> Diagnostic:
     level = cast(Level, finding.level)
     return Diagnostic(file.spellings[0], finding.line, level, finding.code, finding.message, finding.remedy)
 
@@ -83,7 +83,7 @@ class _CompiledLines:
         self._anywhere = {place for place, _ in found}
         self._on_the_gpu = {place for place, is_for_gpu in found if is_for_gpu}
 
-    def has(self, file: TranslatedFile, finding: Finding) -> bool:
+    def has(self, file: TranslatedFile, finding: StoredFinding) -> bool:
         lines = self._on_the_gpu if finding.device_only else self._anywhere
         line = 0 if finding.is_on_conditional else finding.line
         places = [(os.path.abspath(path), line) for path in file.spellings]

@@ -12,11 +12,11 @@ from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.system_headers import is_system_header
 from hipgen.catalog.vocabulary import header_rule
 from hipgen.compile.records import (
-    Finding,
+    FileOutline,
     Guard,
-    Include,
     Names,
-    Outline,
+    StoredFinding,
+    StoredInclude,
     Surroundings,
     Threshold,
     Translated,
@@ -56,12 +56,12 @@ class Porter:
         self._settings, self._table = settings, name_table(settings)
         self._translators: dict[Destination, Translator] = {}
 
-    def outline(self, text: bytes, around: Surroundings) -> Outline:
+    def outline(self, text: bytes, around: Surroundings) -> FileOutline:
         source, translator = Source(text), self._translator(around)
         has_guards = b"__CUDA_ARCH__" in text or b"CUDA_VERSION" in text or b"CUDART_VERSION" in text
         guards = sorted({(*guard,) for guard in translator.guards(source)}) if has_guards else []
         prototypes = tuple(sorted(declared_spaces(source)))
-        return Outline(
+        return FileOutline(
             tuple(self._includes(source)), *translator.own_names(source), tuple(guards), prototypes
         )
 
@@ -96,7 +96,7 @@ class Porter:
             self._translators[destination] = Translator(self._table, destination)
         return self._translators[destination]
 
-    def _includes(self, source: Source) -> Iterator[Include]:
+    def _includes(self, source: Source) -> Iterator[StoredInclude]:
         """A header that is only probed for counts too, because it may be the project's own."""
         written = includes(source)
         directives = [each for each in source.directives if each.name in lexer.INCLUDE_DIRECTIVES]
@@ -106,7 +106,7 @@ class Porter:
             is_next = any(include.start in offsets for offsets in nexts)
             is_cudas = header_rule(self._table, spelling) is not None
             is_systems = is_system_header(spelling)
-            yield Include(
+            yield StoredInclude(
                 spelling,
                 include.is_angled,
                 is_next,
@@ -115,19 +115,19 @@ class Porter:
                 may_bring_cuda_h(spelling) and not is_systems,
             )
         if len(directives) > sum(not include.is_probe for include in written):
-            yield Include("")
+            yield StoredInclude("")
 
 
-def _findings(observation: Observation, source: Source) -> Iterator[Finding]:
+def _findings(observation: Observation, source: Source) -> Iterator[StoredFinding]:
     place = observation.place
     if isinstance(observation, Mark):
-        yield Finding(place.line, within=place.macro or place.function, mark=observation.name)
+        yield StoredFinding(place.line, within=place.macro or place.function, mark=observation.name)
     elif isinstance(observation, Site) and observation.level != "note":
         from hipgen.catalog.codes import advise, load_codes
 
         code, remedy = advise(observation.code, observation.subject)
         is_silent = observation.level == "warning" or code in _SILENT_ERRORS or load_codes()[code].at_run_time
-        yield Finding(
+        yield StoredFinding(
             place.line,
             observation.level,
             code,

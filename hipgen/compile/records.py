@@ -12,7 +12,7 @@ Guard = tuple[tuple[Threshold, ...], tuple[Threshold, ...], bool]
 Prototype = tuple[bytes, bytes, tuple[bytes, ...], bytes]
 
 
-class Include(NamedTuple):
+class StoredInclude(NamedTuple):
     spelling: str  # empty where a macro gives it
     is_angled: bool = False
     is_next: bool = False  # `#include_next`
@@ -21,10 +21,10 @@ class Include(NamedTuple):
     may_bring_cuda_h: bool = False
 
 
-class Outline(NamedTuple):
+class FileOutline(NamedTuple):
     """What the other files of a unit need to know of one file."""
 
-    includes: tuple[Include, ...]
+    includes: tuple[StoredInclude, ...]
     defined: Names  # the CUDA names that it defines for itself
     declared: Names  # those that it only declares
     guards: tuple[Guard, ...]
@@ -45,7 +45,7 @@ class Surroundings(NamedTuple):
     prototypes: tuple[Prototype, ...] = ()  # those of its headers that it may define
 
 
-class Finding(NamedTuple):
+class StoredFinding(NamedTuple):
     """A finding at a line that may or may not be compiled. With no message, it is only a mark."""
 
     line: int
@@ -63,4 +63,4 @@ class Finding(NamedTuple):
 class Translated(NamedTuple):
     text: bytes | None  # None where it stays as it is
     topics: Names  # the compatibility headers that it needs
-    findings: tuple[Finding, ...]
+    findings: tuple[StoredFinding, ...]

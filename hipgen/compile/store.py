@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from hipgen.base import cache
-from hipgen.compile.records import Finding, Include, Outline, Surroundings, Translated
+from hipgen.compile.records import FileOutline, StoredFinding, StoredInclude, Surroundings, Translated
 
 if TYPE_CHECKING:
     from hipgen.compile.porting import Porter
@@ -108,15 +108,15 @@ class Store:
         publish(path, marshal.dumps(value))
         return value  # type: ignore[no-any-return]
 
-    def outline(self, text: bytes, around: Surroundings) -> Outline:
+    def outline(self, text: bytes, around: Surroundings) -> FileOutline:
         key = "outline", hashlib.sha256(text).digest(), around.defines
         includes, *rest = self.remember(key, lambda: _plain(self.porter.outline(text, around)))
-        return Outline(tuple(map(Include._make, includes)), *rest)
+        return FileOutline(tuple(map(StoredInclude._make, includes)), *rest)
 
     def translate(self, text: bytes, around: Surroundings) -> Translated:
         key = "translation", hashlib.sha256(text).digest(), around
         translated, topics, findings = self.remember(key, lambda: _plain(self.porter.translate(text, around)))
-        return Translated(translated, topics, tuple(map(Finding._make, findings)))
+        return Translated(translated, topics, tuple(map(StoredFinding._make, findings)))
 
     def keep(self, name: str, content: bytes) -> str:
         """The path of a file with this content. Files of different names stay apart, for `#pragma once`."""

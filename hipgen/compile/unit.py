@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hipgen.base.graph import Graph
 from hipgen.catalog.torch_headers import holds_installed_torch
 from hipgen.compile.command import CompileCommand, HipCompiler, Insertion
-from hipgen.compile.records import Finding, Include, Names, Outline, Prototype, Surroundings
+from hipgen.compile.records import FileOutline, Names, Prototype, StoredFinding, StoredInclude, Surroundings
 from hipgen.compile.store import Store
 
 _INSTALLED = ("/usr/local/include", "/usr/include")
@@ -34,13 +34,13 @@ class TranslatedFile(NamedTuple):
     text: bytes
     is_changed: bool
     topics: Names
-    findings: tuple[Finding, ...]
+    findings: tuple[StoredFinding, ...]
 
 
 class _File(NamedTuple):
     spellings: list[str]
     source: bytes
-    outline: Outline
+    outline: FileOutline
     included: list[str]  # real paths
     own_headers: set[str]
 
@@ -86,7 +86,7 @@ class Unit:
         self._files[self._main].included.extend(self._add(path) for path in forced if path)
 
     def find_forced(self, name: str) -> str | None:
-        return next(self._matches(Include(name), ("", *self._quoted)), None)
+        return next(self._matches(StoredInclude(name), ("", *self._quoted)), None)
 
     def add_unseen(self, paths: Iterable[str]) -> bool:
         """Take in the files of the project that the preprocessor read, and say whether any was new."""
@@ -102,7 +102,7 @@ class Unit:
         near = [os.path.dirname(path) for path in self.computing]
         for listed in paths:
             # A compiler that reads a copy of the unit misses a neighbour, and lists its bare name.
-            for path in [listed] if self._is_file(listed) else self._matches(Include(listed), near):
+            for path in [listed] if self._is_file(listed) else self._matches(StoredInclude(listed), near):
                 if self._key(path) not in self._real_paths and self._key(path).startswith(folders):
                     self._files[self._main].included.append(self._add(path))
         return len(self._real_paths) > before
@@ -231,7 +231,7 @@ class Unit:
             spellings.append(path)
         return is_new
 
-    def _resolve(self, includer: str, include: Include) -> list[str]:
+    def _resolve(self, includer: str, include: StoredInclude) -> list[str]:
         if not include.spelling:
             return []
         folders = self._angled if include.is_angled else (os.path.dirname(includer), *self._quoted)
@@ -240,13 +240,13 @@ class Unit:
             return [path for path in matches if self._key(path) != self._key(includer)]
         return list(islice(matches, 1))
 
-    def _matches(self, include: Include, folders: Iterable[str]) -> Iterator[str]:
+    def _matches(self, include: StoredInclude, folders: Iterable[str]) -> Iterator[str]:
         for folder in folders:
             path = os.path.join(folder, include.spelling)
             if self._is_file(path) and not self._is_toolchains(include, folder):
                 yield path
 
-    def _is_toolchains(self, include: Include, folder: str) -> bool:
+    def _is_toolchains(self, include: StoredInclude, folder: str) -> bool:
         """The headers of ROCm and of the C library are never translated, whatever folder they share."""
         is_vendors = include.is_cudas or include.spelling.startswith(_ROCM)
         if folder.rstrip("/") in _INSTALLED:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from hipgen.doctor import files
 from hipgen.doctor.knowledge import knowledge
-from hipgen.doctor.model import Finding
+from hipgen.doctor.model import Diagnosis
 from hipgen.doctor.process import run_tool, tool_timeout
 
 # PCI classes: display controllers, and processing accelerators such as the MI300.
@@ -69,22 +69,22 @@ def has(adapters: Sequence[Adapter], kind: str) -> bool:
     return any(adapter.kind == kind for adapter in adapters)
 
 
-def no_device(vendor: str, adapters: Sequence[Adapter]) -> Finding:
+def no_device(vendor: str, adapters: Sequence[Adapter]) -> Diagnosis:
     remedy = ""
     if vendor == "NVIDIA" and has(adapters, "amd"):
         remedy = "for the AMD GPU here: hipgen build --backend rocm"
     elif vendor == "AMD" and has(adapters, "nvidia"):
         remedy = "to run the translation on the NVIDIA GPU here: hipgen build --backend hip-nvidia --test"
-    return Finding(
+    return Diagnosis(
         "note", "no-device", f"no {vendor} GPU, so CTest skips the tests that need one", remedy, "run"
     )
 
 
-def check_software(adapters: Sequence[Adapter]) -> Iterator[Finding]:
+def check_software(adapters: Sequence[Adapter]) -> Iterator[Diagnosis]:
     """For a machine where no driver offers a GPU: what looks like one may be none."""
     if adapters and all(adapter.kind == "virtual" for adapter in adapters):
         names = ", ".join(sorted({adapter.name for adapter in adapters}))
-        yield Finding(
+        yield Diagnosis(
             "note",
             "software-adapter",
             f"the only graphics here are virtual or software ({names}) and run no CUDA or HIP",

@@ -13,7 +13,7 @@ from hipgen.catalog import architectures
 from hipgen.doctor import files
 from hipgen.doctor.adapters import Adapter, has, no_device
 from hipgen.doctor.knowledge import knowledge
-from hipgen.doctor.model import Driver, Finding, Gpu, Hardware
+from hipgen.doctor.model import Diagnosis, Driver, Gpu, Hardware
 from hipgen.doctor.process import run_tool, tool_timeout
 
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
@@ -47,8 +47,8 @@ def inspect(root: Path, adapters: Sequence[Adapter], rocm: str) -> Hardware:
     return Hardware(driver, devices, tuple(findings))
 
 
-def _blocker(code: str, message: str, remedy: str) -> Finding:
-    return Finding("warning", code, message, remedy, "run")
+def _blocker(code: str, message: str, remedy: str) -> Diagnosis:
+    return Diagnosis("warning", code, message, remedy, "run")
 
 
 def _kfd_device(node: Path) -> Gpu | None:
@@ -101,7 +101,7 @@ def _parse_rocminfo(output: str) -> Iterator[Gpu]:
             yield _gpu(name[1].strip() if name else "", target[1])
 
 
-def _check_access(root: Path) -> Iterator[Finding]:
+def _check_access(root: Path) -> Iterator[Diagnosis]:
     kfd = root / "dev/kfd"
     render_nodes = files.matches(root, "dev/dri/renderD*")
     if not files.exists(kfd) or not render_nodes:
@@ -117,7 +117,7 @@ def _is_open_to_us(path: Path) -> bool:
     return os.access(path, os.R_OK | os.W_OK, effective_ids=os.access in os.supports_effective_ids)
 
 
-def _no_permission(path: Path, shown: str) -> Finding:
+def _no_permission(path: Path, shown: str) -> Diagnosis:
     import grp
 
     number = path.stat().st_gid
@@ -135,7 +135,7 @@ def _no_permission(path: Path, shown: str) -> Finding:
     return _blocker("no-permission", f"you may not read and write {shown}", remedy)
 
 
-def _check_visibility(devices: Sequence[Gpu]) -> Iterator[Finding]:
+def _check_visibility(devices: Sequence[Gpu]) -> Iterator[Diagnosis]:
     if not devices:
         remedy = "sudo dmesg | grep -i kfd says why; a newer kernel may know this GPU"
         yield _blocker("no-device", "the amdgpu driver offers no GPU for computing", remedy)
@@ -154,13 +154,13 @@ def runs_on(built: str, target: str) -> bool:
     return bool(re.fullmatch(knowledge().generic.get(name, re.escape(name)), target))
 
 
-def check_fit(hardware: Hardware, built: Sequence[str]) -> Iterator[Finding]:
+def check_fit(hardware: Hardware, built: Sequence[str]) -> Iterator[Diagnosis]:
     """What keeps code for the architectures `built` from running on the hardware."""
     yield from _check_override(hardware.devices)
     targets = sorted({effective_target(device.target) for device in hardware.devices})
     lacking = [target for target in targets if built and not any(runs_on(name, target) for name in built)]
     if lacking:
-        yield Finding(
+        yield Diagnosis(
             "warning",
             "wrong-architecture",
             f"code for {', '.join(built)} does not run on {', '.join(lacking)}",
@@ -169,7 +169,7 @@ def check_fit(hardware: Hardware, built: Sequence[str]) -> Iterator[Finding]:
         )
 
 
-def _check_override(devices: Sequence[Gpu]) -> Iterator[Finding]:
+def _check_override(devices: Sequence[Gpu]) -> Iterator[Diagnosis]:
     value = os.environ.get(OVERRIDE)
     if not value:
         return
@@ -182,4 +182,4 @@ def _check_override(devices: Sequence[Gpu]) -> Iterator[Finding]:
         message = f"{OVERRIDE} passes {strangers[0]} off as {target}, which has another instruction set"
         yield _blocker("bad-override", message, f"unset {OVERRIDE}")
     else:
-        yield Finding("note", "override-set", f"{OVERRIDE} is set, so every GPU runs code for {target}")
+        yield Diagnosis("note", "override-set", f"{OVERRIDE} is set, so every GPU runs code for {target}")

@@ -13,7 +13,7 @@ from hipgen.catalog.presets import PRESETS
 from hipgen.doctor import amd, nvidia, rocblas, versions, zluda
 from hipgen.doctor.adapters import check_software, find_adapters
 from hipgen.doctor.knowledge import knowledge
-from hipgen.doctor.model import Compiler, Finding, Hardware, NeededLibrary, Section, Toolkit
+from hipgen.doctor.model import Compiler, Diagnosis, Hardware, InstalledToolkit, NeededLibrary, Section
 from hipgen.doctor.toolchain import Facts, discover, items
 from hipgen.doctor.tree import Wishes
 
@@ -103,7 +103,7 @@ def zluda_section(facts: Facts, cuda: Section, cuda_hardware: Hardware, amd_hard
     own_matters = ("unsupported-architecture", "no-native-device")
     blockers = [found for found in cuda.findings if found.blocks == "build" and found.code not in own_matters]
     findings = [
-        *(Finding("note", "no-cuda", "it needs what cuda lacks", "", "build") for _ in blockers[:1]),
+        *(Diagnosis("note", "no-cuda", "it needs what cuda lacks", "", "build") for _ in blockers[:1]),
         *nvidia.check_fit(cuda_hardware, facts.get("COMPILER_VERSION", ""), built),
         *zluda.check_preset(cuda_hardware, amd_hardware, cuda.libraries),
     ]
@@ -114,7 +114,7 @@ def hip_nvidia_section(facts: Facts, hardware: Hardware) -> Section:
     section = _gpu_section("hip-nvidia", facts, Wishes(), Hardware())
     findings = [*section.findings]
     if hardware.findings:
-        findings.append(Finding("note", "no-device", "no usable NVIDIA GPU", "", "run"))
+        findings.append(Diagnosis("note", "no-device", "no usable NVIDIA GPU", "", "run"))
     findings += nvidia.check_fit(hardware, facts.get("COMPILER_VERSION", ""), section.architectures)
     # Few machines have the pair, and few need it.
     return replace(section, findings=tuple(replace(finding, level="note") for finding in findings))
@@ -127,7 +127,7 @@ def _gpu_section(preset: str, facts: Facts, wish: Wishes, hardware: Hardware) ->
         compiler = Compiler(name, facts["COMPILER_VERSION"], facts["COMPILER"])
     if facts.get("VERSION"):
         name, root = ("CUDA", facts["CUDA_ROOT"]) if preset == "cuda" else ("ROCm", facts["ROOT"])
-        toolkit = Toolkit(name, facts["VERSION"], root)
+        toolkit = InstalledToolkit(name, facts["VERSION"], root)
     libraries = _looked_up(wish.libraries, facts)
     named = tuple(name for name in wish.architectures if name != architectures.NATIVE)
     return Section(
@@ -143,16 +143,18 @@ def _gpu_section(preset: str, facts: Facts, wish: Wishes, hardware: Hardware) ->
     )
 
 
-def _with(section: Section, *findings: Finding) -> Section:
+def _with(section: Section, *findings: Diagnosis) -> Section:
     return replace(section, findings=(*section.findings, *findings))
 
 
-def _problem(facts: Facts, *, asked: bool) -> Iterator[Finding]:
+def _problem(facts: Facts, *, asked: bool) -> Iterator[Diagnosis]:
     if complaint := facts.get("PASSED_OVER"):
-        yield Finding("warning", "broken-compiler", complaint, "reinstall or remove it; builds pass it over")
+        yield Diagnosis(
+            "warning", "broken-compiler", complaint, "reinstall or remove it; builds pass it over"
+        )
     if code := facts.get("PROBLEM"):
         level = "error" if asked else _UNASKED_LEVELS.get(code, "error")
-        yield Finding(level, code, facts["REASON"], facts["REMEDY"], "build")
+        yield Diagnosis(level, code, facts["REASON"], facts["REMEDY"], "build")
 
 
 def _looked_up(libraries: Sequence[NeededLibrary], facts: Facts) -> tuple[NeededLibrary, ...]:
@@ -164,21 +166,21 @@ def _looked_up(libraries: Sequence[NeededLibrary], facts: Facts) -> tuple[Needed
     )
 
 
-def _missing(libraries: Sequence[NeededLibrary]) -> Iterator[Finding]:
+def _missing(libraries: Sequence[NeededLibrary]) -> Iterator[Diagnosis]:
     for library in libraries:
         if library.found is False and not library.optional:
             message = f"{library.name} was not found, and {library.needed_by} needs it"
-            yield Finding("error", "missing-library", message, library.install, "build")
+            yield Diagnosis("error", "missing-library", message, library.install, "build")
 
 
-def _integrated(section: Section) -> Iterator[Finding]:
+def _integrated(section: Section) -> Iterator[Diagnosis]:
     """The limits of an integrated GPU that is present, or is built for."""
     built = filter(None, map(architectures.device, section.architectures))
     memory = {known.target: 0 for known in built if known.integrated}
     memory.update({device.target: device.memory_mib for device in section.devices if device.integrated})
     for target, mebibytes in memory.items():
         amount = f" ({mebibytes} MiB of it)" if mebibytes else ""
-        yield Finding(
+        yield Diagnosis(
             "note",
             "integrated-gpu",
             f"{target} is an integrated GPU: it uses the CPU's memory{amount} at the CPU's bandwidth, "

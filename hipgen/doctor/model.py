@@ -10,7 +10,7 @@ from hipgen.base.diagnostics import Level
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     level: Level
     code: str
     message: str
@@ -26,7 +26,7 @@ class Compiler:
 
 
 @dataclass(frozen=True)
-class Toolkit:
+class InstalledToolkit:
     name: str
     version: str
     root: str
@@ -53,7 +53,7 @@ class Hardware:
 
     driver: Driver | None = None
     devices: tuple[Gpu, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Diagnosis, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,13 +73,13 @@ class Section:
 
     preset: str
     compiler: Compiler | None = None
-    toolkit: Toolkit | None = None
+    toolkit: InstalledToolkit | None = None
     searched: tuple[str, ...] = ()
     architectures: tuple[str, ...] = ()
     libraries: tuple[NeededLibrary, ...] = ()
     driver: Driver | None = None
     devices: tuple[Gpu, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Diagnosis, ...] = ()
 
     @property
     def can_build(self) -> bool:

@@ -15,7 +15,7 @@ from hipgen.catalog import architectures
 from hipgen.doctor import files
 from hipgen.doctor.adapters import Adapter, has, no_device
 from hipgen.doctor.knowledge import knowledge
-from hipgen.doctor.model import Driver, Finding, Gpu, Hardware, version_numbers
+from hipgen.doctor.model import Diagnosis, Driver, Gpu, Hardware, version_numbers
 from hipgen.doctor.process import run_tool, tool_timeout
 
 ZLUDA_SUFFIX = " [ZLUDA]"
@@ -55,8 +55,8 @@ def inspect(root: Path, adapters: Sequence[Adapter]) -> Hardware:
     return Hardware(driver, smi_devices, (finding,))
 
 
-def _blocker(code: str, message: str, remedy: str) -> Finding:
-    return Finding("warning", code, message, remedy, "run")
+def _blocker(code: str, message: str, remedy: str) -> Diagnosis:
+    return Diagnosis("warning", code, message, remedy, "run")
 
 
 def _ask_nvidia_smi() -> tuple[str, tuple[Gpu, ...]]:
@@ -70,7 +70,7 @@ def _ask_nvidia_smi() -> tuple[str, tuple[Gpu, ...]]:
     return rows[0][0] if rows else "", tuple(Gpu(name, "") for _, name in rows)
 
 
-def _explain_status(status: int, adapters: Sequence[Adapter]) -> Finding:
+def _explain_status(status: int, adapters: Sequence[Adapter]) -> Diagnosis:
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
     if status == _STUB_LIBRARY:
         message = "libcuda.so.1 is the toolkit's stub, which is for linking only"
@@ -90,7 +90,7 @@ def _explain_status(status: int, adapters: Sequence[Adapter]) -> Finding:
     return no_device("NVIDIA", adapters)
 
 
-def check_fit(hardware: Hardware, cuda_version: str, built: Sequence[str]) -> Iterator[Finding]:
+def check_fit(hardware: Hardware, cuda_version: str, built: Sequence[str]) -> Iterator[Diagnosis]:
     """What keeps code for the architectures `built`, from this CUDA, from running on the hardware."""
     toolkit = version_numbers(cuda_version)[:2]
     if not (hardware.driver and toolkit) or hardware.driver.name == "ZLUDA":
@@ -123,7 +123,7 @@ def _cuda_of_driver(version: str) -> tuple[int, ...]:
     return (max(runs, default=min(minimums) - 1),)
 
 
-def _driver_too_old(driver: Driver, needed: int, supported: int) -> Finding:
+def _driver_too_old(driver: Driver, needed: int, supported: int) -> Diagnosis:
     minimum = knowledge().drivers.get(str(needed))
     newer = f"driver {minimum} or newer" if minimum else "a newer driver"
     name = f"driver {driver.version}" if driver.version else "the driver"

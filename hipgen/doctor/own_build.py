@@ -9,7 +9,7 @@ from pathlib import Path
 from hipgen.compile.link import openmp_library
 from hipgen.compile.makefiles import fixed_variables
 from hipgen.compile.toolkit.environment import ROOT_VARIABLES
-from hipgen.doctor.model import Finding, Section
+from hipgen.doctor.model import Diagnosis, Section
 
 NAME = "exec"
 
@@ -17,7 +17,7 @@ NAME = "exec"
 def own_build_section(root: Path, rocm: Section) -> Section:
     """The stand-in uses the toolchain of the `rocm` section. Which libraries it needs, the build decides."""
     findings = [
-        Finding("note", "no-rocm", "it needs what rocm lacks", "", found.blocks)
+        Diagnosis("note", "no-rocm", "it needs what rocm lacks", "", found.blocks)
         for blocks in ("build", "run")
         for found in [
             each for each in rocm.findings if each.blocks == blocks and each.code != "missing-library"
@@ -28,19 +28,19 @@ def own_build_section(root: Path, rocm: Section) -> Section:
     return replace(rocm, preset=NAME, findings=tuple(findings))
 
 
-def _fixed_places(root: Path) -> Iterator[Finding]:
+def _fixed_places(root: Path) -> Iterator[Diagnosis]:
     for each in fixed_variables(str(root), "$CUDA_PATH"):
         if not each.is_safe_to_set and not (each.is_default and each.name in ROOT_VARIABLES):
             message = f"{each.path}:{each.line} fixes the place of CUDA in {each.name}"
             remedy = (
                 f"""if the build stops there, run: hipgen exec -- sh -c 'make {each.name}="{each.value}"'"""
             )
-            yield Finding("warning", "fixed-toolkit", message, remedy)
+            yield Diagnosis("warning", "fixed-toolkit", message, remedy)
 
 
-def _openmp(clang: str) -> Iterator[Finding]:
+def _openmp(clang: str) -> Iterator[Diagnosis]:
     if not openmp_library(clang):
         message = "Clang's OpenMP runtime is not installed, so .cu files cannot use OpenMP"
-        yield Finding(
+        yield Diagnosis(
             "note", "missing-library", message, "install libomp for this Clang, or AMD's openmp-extras-dev"
         )

@@ -15,7 +15,7 @@ _DEFAULT_SECONDS = 15
 _OUTPUT_LIMIT = 1 << 20
 
 
-class Outcome(NamedTuple):
+class ProcessResult(NamedTuple):
     output: str  # standard output and standard error
     failure: str  # "" if the tool ended well
 
@@ -28,7 +28,7 @@ def tool_timeout() -> int:
 
 def run_tool(
     command: Sequence[str], *, seconds: int, environment: Mapping[str, str] | None = None
-) -> Outcome:
+) -> ProcessResult:
     # A file, not a pipe: a process that the tool leaves behind could hold a pipe open for ever.
     with tempfile.TemporaryFile() as sink:
         try:
@@ -41,7 +41,7 @@ def run_tool(
                 start_new_session=True,
             )
         except OSError as error:
-            return Outcome("", error.strerror or str(error))
+            return ProcessResult("", error.strerror or str(error))
         try:
             failure = _describe(process.wait(seconds))
         except subprocess.TimeoutExpired:
@@ -49,7 +49,7 @@ def run_tool(
         finally:
             _stop(process)
         sink.seek(0)
-        return Outcome(sink.read(_OUTPUT_LIMIT).decode(errors="replace"), failure)
+        return ProcessResult(sink.read(_OUTPUT_LIMIT).decode(errors="replace"), failure)
 
 
 def _describe(status: int) -> str:

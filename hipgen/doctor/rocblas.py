@@ -10,7 +10,7 @@ from pathlib import Path
 from hipgen.catalog import architectures
 from hipgen.doctor import files
 from hipgen.doctor.amd import OVERRIDE, runs_on
-from hipgen.doctor.model import Finding, version_numbers
+from hipgen.doctor.model import Diagnosis, version_numbers
 
 # AMD's layout, Debian's, the HIP SDK's, and AMD's wheels, which keep the libraries beside the compiler's.
 _FOLDERS = (
@@ -33,14 +33,14 @@ def kernel_targets(rocm: Path) -> frozenset[str]:
 
 def check_kernels(
     rocm: Path, version: str, targets: Sequence[str], users: Sequence[str]
-) -> Iterator[Finding]:
+) -> Iterator[Diagnosis]:
     """`users` names the tree's libraries that load rocBLAS."""
     available = kernel_targets(rocm)
     chips = dict.fromkeys(name.partition(":")[0] for name in targets if available and "generic" not in name)
     lacking = [chip for chip in chips if not any(runs_on(name, chip) for name in available)]
     for target in lacking:
         effect = f"{', '.join(users)} will abort at run time" if users else "this tree does not use it"
-        yield Finding(
+        yield Diagnosis(
             "warning",
             "no-rocblas-kernels",
             f"rocBLAS has no kernels for {target}; {effect}",

@@ -10,7 +10,7 @@ from pathlib import Path
 from hipgen.base import executables
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.presets import Preset
-from hipgen.doctor.process import Outcome, run_tool, tool_timeout
+from hipgen.doctor.process import ProcessResult, run_tool, tool_timeout
 
 Facts = Mapping[str, str]  # by the names that the modules give them: COMPILER, VERSION, PROBLEM, ...
 
@@ -61,7 +61,7 @@ def items(facts: Facts, name: str) -> tuple[str, ...]:
     return tuple(filter(None, facts.get(name, "").split(";")))
 
 
-def _explain_failure(outcome: Outcome, *, has_cxx: bool) -> Facts:
+def _explain_failure(outcome: ProcessResult, *, has_cxx: bool) -> Facts:
     error = re.search(r"CMake Error[^\n]*\n((?:(?: .*)?\n)+)", outcome.output)
     detail = " ".join(error[1].split())[:240] if error else outcome.failure
     if not has_cxx:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hipgen.doctor import files
-from hipgen.doctor.model import Finding, NeededLibrary
+from hipgen.doctor.model import Diagnosis, NeededLibrary
 from hipgen.doctor.toolchain import Facts, items
 
 _COMPILER_WHEELS = ("cuda_nvcc", "nvvm", "cuda_crt")
@@ -17,8 +17,8 @@ _COMPILER_WHEELS = ("cuda_nvcc", "nvvm", "cuda_crt")
 _DYNAMIC_STRINGS_LIMIT = 16 << 20
 
 
-def _mixed(message: str, remedy: str) -> Finding:
-    return Finding("warning", "mixed-versions", message, remedy)
+def _mixed(message: str, remedy: str) -> Diagnosis:
+    return Diagnosis("warning", "mixed-versions", message, remedy)
 
 
 def pin_remedy(library: NeededLibrary, cuda_version: str) -> NeededLibrary:
@@ -30,7 +30,7 @@ def pin_remedy(library: NeededLibrary, cuda_version: str) -> NeededLibrary:
     return replace(library, install=re.sub(r"-cu[0-9]+ \(or -cu[0-9]+\)", f"-cu{version[1]}", install))
 
 
-def check_cuda(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Finding]:
+def check_cuda(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Diagnosis]:
     version = re.match(r"([0-9]+)\.[0-9]+", facts.get("COMPILER_VERSION", ""))
     if not version or facts.get("PROBLEM") == "mixed-versions":
         return
@@ -42,7 +42,7 @@ def check_cuda(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Fin
     yield from _check_library_path([facts.get("CUDART", ""), *(library.path for library in libraries)])
 
 
-def check_rocm(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Finding]:
+def check_rocm(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Diagnosis]:
     runtime = facts.get("RUNTIME")
     if not runtime:
         return
@@ -52,7 +52,7 @@ def check_rocm(facts: Facts, libraries: Sequence[NeededLibrary]) -> Iterator[Fin
     yield from _check_library_path([runtime, *(library.path for library in libraries)])
 
 
-def _check_runtime_headers(facts: Facts, release: str) -> Iterator[Finding]:
+def _check_runtime_headers(facts: Facts, release: str) -> Iterator[Diagnosis]:
     for folder in items(facts, "CUDA_INCLUDES")[:1]:
         found = re.search(r"define CUDART_VERSION +([0-9]+)", files.read(Path(folder, "cuda_runtime_api.h")))
         runtime = f"{int(found[1]) // 1000}.{int(found[1]) % 1000 // 10}" if found else release
@@ -60,7 +60,7 @@ def _check_runtime_headers(facts: Facts, release: str) -> Iterator[Finding]:
             yield _mixed(f"nvcc is {release}, but the runtime beside it is {runtime}", facts["REINSTALL"])
 
 
-def _check_wheels(folder: Path, cuda_root: str, release: str) -> Iterator[Finding]:
+def _check_wheels(folder: Path, cuda_root: str, release: str) -> Iterator[Diagnosis]:
     """`folder` is site-packages/nvidia."""
     names = (path.name for path in files.matches(folder.parent, "nvidia_*.dist-info"))
     parts = (re.match(r"nvidia_(\w+)-([0-9]+\.[0-9]+)", name) for name in names)
@@ -92,7 +92,7 @@ def _wheel_name(name: str) -> str:
 
 def _check_dependencies(
     libraries: Sequence[NeededLibrary], core: str, toolkit: str, major: str
-) -> Iterator[Finding]:
+) -> Iterator[Diagnosis]:
     """`core` matches the libraries whose soname carries the toolkit's major version."""
     for library in libraries:
         text = files.read(Path(library.path), _DYNAMIC_STRINGS_LIMIT) if ".so" in library.path else ""
@@ -104,7 +104,7 @@ def _check_dependencies(
             )
 
 
-def _check_library_path(paths: Sequence[str]) -> Iterator[Finding]:
+def _check_library_path(paths: Sequence[str]) -> Iterator[Diagnosis]:
     """LD_LIBRARY_PATH goes before a program's run path, so a copy there is the one that gets loaded."""
     folders = [Path(folder) for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":") if folder]
     for path in paths:

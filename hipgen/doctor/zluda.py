@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from hipgen.doctor.knowledge import knowledge
-from hipgen.doctor.model import Finding, Hardware, NeededLibrary
+from hipgen.doctor.model import Diagnosis, Hardware, NeededLibrary
 
 _WORDS = {"absent": "has no {}", "stub": "has only a stub of {}", "partial": "has only part of {}"}
 
@@ -24,9 +24,9 @@ def is_active(hardware: Hardware) -> bool:
     return hardware.driver is not None and hardware.driver.name == "ZLUDA"
 
 
-def check_cuda_build(hardware: Hardware) -> Iterator[Finding]:
+def check_cuda_build(hardware: Hardware) -> Iterator[Diagnosis]:
     if is_active(hardware):
-        yield Finding(
+        yield Diagnosis(
             "warning",
             "zluda",
             "the CUDA driver is ZLUDA: it runs only PTX, replaces only shared libraries, "
@@ -35,13 +35,15 @@ def check_cuda_build(hardware: Hardware) -> Iterator[Finding]:
         )
 
 
-def check_preset(cuda: Hardware, radeons: Hardware, libraries: Sequence[NeededLibrary]) -> Iterator[Finding]:
+def check_preset(
+    cuda: Hardware, radeons: Hardware, libraries: Sequence[NeededLibrary]
+) -> Iterator[Diagnosis]:
     active = is_active(cuda)
     gaps = zluda_gaps(library.key for library in libraries)
     for library in libraries:
         if gap := gaps.get(library.key):
             fatal = active and gap != "partial" and not library.optional
-            yield Finding(
+            yield Diagnosis(
                 "warning" if active else "note",
                 "zluda-library",
                 f"{describe_gap(library.name, gap)}, which {library.needed_by} uses",
@@ -53,6 +55,8 @@ def check_preset(cuda: Hardware, radeons: Hardware, libraries: Sequence[NeededLi
     # ZLUDA needs RDNA, whose targets have four digits.
     if any(len(device.target) == len("gfx1010") for device in radeons.devices):
         remedy = "install ZLUDA and put its folder on LD_LIBRARY_PATH (Windows: zluda.exe -- PROGRAM)"
-        yield Finding("note", "no-zluda", "the Radeon here suits ZLUDA, but it is not loaded", remedy, "run")
+        yield Diagnosis(
+            "note", "no-zluda", "the Radeon here suits ZLUDA, but it is not loaded", remedy, "run"
+        )
     else:
-        yield Finding("note", "no-device", "no Radeon RX 5000 or newer, and no NVIDIA GPU", "", "run")
+        yield Diagnosis("note", "no-device", "no Radeon RX 5000 or newer, and no NVIDIA GPU", "", "run")

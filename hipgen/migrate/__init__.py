@@ -10,7 +10,7 @@ from hipgen.base.phrases import count, some
 from hipgen.catalog.backends import BACKENDS, Backend
 from hipgen.matrix.toolkits import toolkit
 from hipgen.migrate.old_build import Passed, PassedFlag, passed_flags, passed_macros
-from hipgen.migrate.switches import Switch, for_backend, gpu_only_sources, switches
+from hipgen.migrate.switches import OldBuildSwitch, for_backend, gpu_only_sources, switches
 from hipgen.migrate.toml_text import array, comment, exact_pattern, string
 from hipgen.migrate.vendored import unused_vendored
 from hipgen.plan.project import Project
@@ -86,7 +86,7 @@ def _gpu_only(paths: Sequence[str]) -> Iterator[list[str]]:
         yield ["[classify]", *comment(about), *_list("cuda", map(exact_pattern, paths), is_set=True)]
 
 
-def _switches(groups: Sequence[Sequence[Switch]], passed: Sequence[Passed]) -> Iterator[str]:
+def _switches(groups: Sequence[Sequence[OldBuildSwitch]], passed: Sequence[Passed]) -> Iterator[str]:
     """A group's only switch is set, and so is the only one of several that the old build passes."""
     shown = [group[:_MOST_SWITCHES] for group in groups]
     every = [switch for group in shown for switch in group]
@@ -106,7 +106,7 @@ def _flags(passed: Sequence[PassedFlag]) -> Iterator[list[str]]:
         yield [*about, *array("nvcc_flags", (each.flag for each in passed))]
 
 
-def _native_warps(project: Project, found: list[Switch]) -> Iterator[str]:
+def _native_warps(project: Project, found: list[OldBuildSwitch]) -> Iterator[str]:
     """A tree's own HIP port, once it is switched on, may count on the wave's width."""
     ported = tuple(each.macro for each in found if each.subject in ("HIP", "ROCM"))
     if len(ported) == 1 and project.plan.on("rocm"):

@@ -24,7 +24,7 @@ _NEGATION = re.compile(r"(^|_)(NO|NOT|DONT|WITHOUT|DISABLED?)_")
 _CPU_ONLY = re.compile(r"(\w+_)?(CPU_ONLY|ONLY_CPU)")
 
 
-class Switch(NamedTuple):
+class OldBuildSwitch(NamedTuple):
     macro: str
     subject: str  # CUDA, GPU, HIP, ROCM or CPU
     files: int  # how many test it
@@ -39,7 +39,7 @@ def given_macros(project: Project, tables: Sequence[Options] = ()) -> set[str]:
     return given.union(probe.define for probe in settings.probes)
 
 
-def switches(project: Project) -> list[Switch]:
+def switches(project: Project) -> list[OldBuildSwitch]:
     """The most tested first."""
     facts = [project.scan.tree.facts[path] for path in project.scan.files]
     tested = Counter(macro for each in facts for macro in each.tested_macros)
@@ -48,7 +48,7 @@ def switches(project: Project) -> list[Switch]:
         subjects.pop(project.settings.backend_define(backend), None)
     defined = subjects.keys() & {macro for each in facts for macro in each.macros} if subjects else ()
     found = [
-        Switch(macro, subject, tested[macro])
+        OldBuildSwitch(macro, subject, tested[macro])
         for macro, subject in subjects.items()
         if macro not in defined or _is_defined_too_locally(macro, project)
     ]
@@ -92,7 +92,9 @@ def _is_defined_too_locally(macro: str, project: Project) -> bool:
     return any(macro in facts[path].tested_macros for path in others)
 
 
-def for_backend(found: list[Switch], backend: Backend, project: Project) -> list[list[Switch]]:
+def for_backend(
+    found: list[OldBuildSwitch], backend: Backend, project: Project
+) -> list[list[OldBuildSwitch]]:
     """The groups of switches of each of which a backend needs one.
 
     ROCm gets the CUDA branches, translated, unless the tree has a branch of its own beside each of them.
@@ -127,7 +129,7 @@ def _stands_for_any_gpu(macro: str, of_rocm: set[str], project: Project) -> bool
     )
 
 
-def gpu_only_sources(project: Project, found: list[Switch]) -> list[str]:
+def gpu_only_sources(project: Project, found: list[OldBuildSwitch]) -> list[str]:
     """CPU sources that are named for the GPU and test no switch, although their own header does.
 
     The header likely declares nothing without it, and the old build compiled them only with it.

@@ -9,10 +9,10 @@ from hipgen.base.diagnostics import Diagnostic
 from hipgen.plan.definitions import Definitions
 from hipgen.plan.model import Group, Omission
 from hipgen.scan import Scan, naming
-from hipgen.scan.classify import File
+from hipgen.scan.classify import ClassifiedFile
 
 
-def hip_twins(files: Sequence[File]) -> Iterator[tuple[str, str]]:
+def hip_twins(files: Sequence[ClassifiedFile]) -> Iterator[tuple[str, str]]:
     """Each CUDA source with the hand-written HIP one that stands for it, beside it or in `hip/`."""
     written: dict[tuple[object, ...], str] = {}
     for file in files:

@@ -6,7 +6,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 
-from hipgen.plan.model import Source, Target, linked_sources
+from hipgen.plan.model import Target, TargetSource, linked_sources
 
 _KEEP_ASSERTS = "-UNDEBUG"
 _NAMED_FOR_TESTS = re.compile(
@@ -39,6 +39,6 @@ def with_asserts(targets: Sequence[Target], with_framework: frozenset[str]) -> t
     return tuple(adjusted(each) if each.type == "library" and only_for_tests else each for each in targets)
 
 
-def _with_flag(source: Source) -> Source:
+def _with_flag(source: TargetSource) -> TargetSource:
     on_nvidia = source.nvidia_flags and (*source.nvidia_flags, _KEEP_ASSERTS)
     return source._replace(flags=(*source.flags, _KEEP_ASSERTS), nvidia_flags=on_nvidia)

@@ -17,12 +17,12 @@ from hipgen.settings.model import Settings
 ROOT, GENERATED, OUTPUT, PYTHON = "{root}", "{generated}", "{output}", "{python}"
 
 
-class Step(NamedTuple):
+class GenerationStep(NamedTuple):
     command: tuple[str, ...]
     inputs: tuple[str, ...]  # files of the tree, or other generated ones
 
 
-def step_of(path: str, entry: Generated, scan: Scan) -> Step:
+def step_of(path: str, entry: Generated, scan: Scan) -> GenerationStep:
     """For an entry that is neither a template nor a text."""
     imports = [f"-I{posixpath.join(ROOT, folder)}" for folder in entry.import_dirs]
     if entry.protobuf:
@@ -30,12 +30,12 @@ def step_of(path: str, entry: Generated, scan: Scan) -> Step:
         top = entry.protobuf.removesuffix(f"{name}.proto")
         folder = path.removesuffix(f"{name}.pb.cc")
         command = ["protoc", f"-I{ROOT}/{top}", *imports, f"--cpp_out={GENERATED}/{folder}", *entry.flags]
-        return Step((*command, f"{ROOT}/{entry.protobuf}"), (entry.protobuf, *entry.inputs))
+        return GenerationStep((*command, f"{ROOT}/{entry.protobuf}"), (entry.protobuf, *entry.inputs))
     if entry.cython:
         language = [] if path.endswith(".c") else ["--cplus"]
         declarations = [each for each in scan.listing.files if each.endswith((".pxd", ".pxi"))]
         command = ["cython", *language, *imports, *entry.flags, "-o", OUTPUT, f"{ROOT}/{entry.cython}"]
-        return Step(tuple(command), (entry.cython, *declarations, *entry.inputs))
+        return GenerationStep(tuple(command), (entry.cython, *declarations, *entry.inputs))
     # A file that the command names is an input without saying so.
     folder = entry.folder.removeprefix(ROOT).strip("/")
     named = [
@@ -43,7 +43,7 @@ def step_of(path: str, entry: Generated, scan: Scan) -> Step:
         for word in entry.command
     ]
     files = set(scan.listing.files)
-    return Step(
+    return GenerationStep(
         entry.command, tuple(dict.fromkeys([*(each for each in named if each in files), *entry.inputs]))
     )
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hipgen.base.graph import Graph
 from hipgen.base.watch import ABSENT
 from hipgen.catalog.system_headers import is_system_header
-from hipgen.plan.model import Source, Target
+from hipgen.plan.model import Target, TargetSource
 from hipgen.plan.project import Project
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.includes import is_outside, normal
@@ -93,7 +93,7 @@ def _unknown_includes(project: Project, targets: Sequence[Target]) -> dict[str, 
     return dict(sorted(unknown.items(), key=lambda item: item[1]))
 
 
-def _needs_windows(target: Target, source: Source) -> bool:
+def _needs_windows(target: Target, source: TargetSource) -> bool:
     return any(condition.windows for condition in (*target.conditions, *source.conditions))
 
 

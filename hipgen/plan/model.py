@@ -38,7 +38,7 @@ class Condition(NamedTuple):
     option: str = ""
 
 
-class Source(NamedTuple):
+class TargetSource(NamedTuple):
     path: str
     device: bool
     conditions: tuple[Condition, ...] = ()
@@ -81,7 +81,7 @@ class Target:
     name: str
     type: TargetType
     backend: Backend
-    sources: tuple[Source, ...]
+    sources: tuple[TargetSource, ...]
     conditions: tuple[Condition, ...] = ()
     entry: str = ""  # the source with the `main`, the test cases or the module
     is_named: bool = False  # by the settings
@@ -106,7 +106,7 @@ class Target:
     interface: Interface | None = None
 
 
-def linked_sources(targets: Iterable[Target]) -> Mapping[str, list[Source]]:
+def linked_sources(targets: Iterable[Target]) -> Mapping[str, list[TargetSource]]:
     """The sources behind each name that can stand in a target's `depends`."""
     found = defaultdict(list)
     for target in targets:

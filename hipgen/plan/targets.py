@@ -13,7 +13,7 @@ from hipgen.plan import flags, target_names, torch_modules
 from hipgen.plan.availability import Availability
 from hipgen.plan.groups import is_library
 from hipgen.plan.interfaces import Interfaces
-from hipgen.plan.model import Condition, Group, Need, Source, Target
+from hipgen.plan.model import Condition, Group, Need, Target, TargetSource
 from hipgen.plan.module_names import possible_names
 from hipgen.plan.usage import Usage
 from hipgen.plan.variants import Variants
@@ -98,11 +98,11 @@ class TargetMaker:
             interface=self.interfaces.of(group, paths, backend, defines) if group.type == "library" else None,
         )
 
-    def _source(self, path: str, backend: Backend, tables: Sequence[Options]) -> Source:
+    def _source(self, path: str, backend: Backend, tables: Sequence[Options]) -> TargetSource:
         is_device = backend != "cpu" and self._is_device_code(path, backend)
         own = flags.of_source(path, is_device, tables, backend)
         for_nvcc = flags.of_source(path, is_device, tables, "cuda") if backend == "rocm" else own
-        return Source(path, is_device, flags=own, nvidia_flags=for_nvcc if for_nvcc != own else ())
+        return TargetSource(path, is_device, flags=own, nvidia_flags=for_nvcc if for_nvcc != own else ())
 
     @cached_property
     def _generated(self) -> Mapping[str, frozenset[str]]:

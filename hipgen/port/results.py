@@ -52,7 +52,7 @@ class Mark(NamedTuple):
     name: str
 
 
-class StandIn(NamedTuple):
+class OwnDefinition(NamedTuple):
     """The project's own definition of a name. Where it is compiled, sites about that name are void."""
 
     place: Place
@@ -70,5 +70,5 @@ class SharedMemory(NamedTuple):
     is_used: bool = True  # the compiler drops an array that nothing touches
 
 
-Observation = Site | Mark | StandIn | SharedMemory
+Observation = Site | Mark | OwnDefinition | SharedMemory
 Result = Edit | Topic | Observation

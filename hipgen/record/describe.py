@@ -16,7 +16,7 @@ from hipgen.migrate.toml_text import exact_pattern
 from hipgen.record import options
 from hipgen.record.artifacts import Artifact
 from hipgen.record.cmake_options import plain_options
-from hipgen.record.includes import Includes, Reach
+from hipgen.record.includes import IncludedFiles, RecordedIncludes
 from hipgen.record.journal import Unsupported
 from hipgen.record.options import Table
 from hipgen.record.outputs import Outputs
@@ -45,7 +45,7 @@ class Description:
     def __init__(self, root: Path, recording: Recording, artifacts: Sequence[Artifact]) -> None:
         self._root, self._recording, self._places = root, recording, Places(recording)
         self._catalog = Catalog(built_in_libraries().values())
-        includes = Includes(str(recording.tree))
+        includes = RecordedIncludes(str(recording.tree))
         self._reach = {each: includes.reach(each.sources) for each in artifacts}
         self._outputs = Outputs(
             recording, set().union(*(each.files for each in self._reach.values())), artifacts
@@ -130,7 +130,7 @@ class Description:
             return True
         return self._includes_cuda(self._reach[artifact]) and self._is_given_cuda(artifact)
 
-    def _includes_cuda(self, reach: Reach) -> bool:
+    def _includes_cuda(self, reach: IncludedFiles) -> bool:
         libraries = (self._catalog.of_header(spelling) for spelling in reach.outside)
         return any(each and "cpu" not in each.backends for each in libraries) or any(
             builtin_table().header(spelling) is not None for spelling in reach.outside

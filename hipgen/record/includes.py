@@ -12,20 +12,20 @@ from hipgen.cxx.source import Source
 from hipgen.record.journal import Compiled
 
 
-class Reach(NamedTuple):
+class IncludedFiles(NamedTuple):
     files: set[str]  # in the copy
     outside: set[str]  # the spellings of the other includes
 
 
-class Includes:
+class RecordedIncludes:
     def __init__(self, tree: str) -> None:
         self._tree = tree + "/"
         self._includes = cache(_includes)
         self._is_file = cache(os.path.isfile)
 
-    def reach(self, sources: Iterable[Compiled]) -> Reach:
+    def reach(self, sources: Iterable[Compiled]) -> IncludedFiles:
         """Under any `#if`."""
-        found = Reach(set(), set())
+        found = IncludedFiles(set(), set())
         seen: set[tuple[str, tuple[str, ...]]] = set()
         for source in sources:
             folders = tuple(source.include_dirs)

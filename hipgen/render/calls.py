@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from hipgen.catalog.backends import Backend
-from hipgen.plan.model import Condition, Source, Target
+from hipgen.plan.model import Condition, Target, TargetSource
 from hipgen.plan.modules import Module
 from hipgen.render.cmake_syntax import Arguments, call
 
@@ -29,7 +29,7 @@ def target_calls(
 ) -> str:
     """A target, inside the `if` of its conditions, with an `if` for each set of conditional sources."""
     inner = indent + 2 * bool(target.conditions)
-    by_condition: dict[tuple[Condition, ...], list[Source]] = defaultdict(list)
+    by_condition: dict[tuple[Condition, ...], list[TargetSource]] = defaultdict(list)
     for source in target.sources:
         by_condition[source.conditions].append(source)
     later = {key for keys in conditional_needs.values() for key in keys}
@@ -77,7 +77,9 @@ def target_calls(
     return _if(target.conditions, target.backend, text, indent) if target.conditions else text
 
 
-def _target(target: Target, sources: Sequence[Source], later: set[str], module: Module | None) -> Arguments:
+def _target(
+    target: Target, sources: Sequence[TargetSource], later: set[str], module: Module | None
+) -> Arguments:
     required = [need.library for need in target.needs if need.required and need.library not in later]
     return {
         "BACKEND": target.backend,
@@ -105,20 +107,22 @@ def _target(target: Target, sources: Sequence[Source], later: set[str], module: 
     }
 
 
-def _by_part(sources: Iterable[Source]) -> dict[str, list[Source]]:
+def _by_part(sources: Iterable[TargetSource]) -> dict[str, list[TargetSource]]:
     parts = defaultdict(list)
     for source in sources:
         parts[source.part].append(source)
     return parts
 
 
-def _part(name: str, library: Target, sources: Sequence[Source], keys: Sequence[str], indent: int) -> str:
+def _part(
+    name: str, library: Target, sources: Sequence[TargetSource], keys: Sequence[str], indent: int
+) -> str:
     return call(
         "hipgen_add_part", [name], {"LIBRARY": library.name, **_sources(sources), "LIBRARIES": keys}, indent
     )
 
 
-def _sources(sources: Sequence[Source]) -> Arguments:
+def _sources(sources: Sequence[TargetSource]) -> Arguments:
     return {
         "SOURCES": [source.path for source in sources if not source.device],
         "DEVICE_SOURCES": [source.path for source in sources if source.device],

@@ -16,7 +16,7 @@ from hipgen.report.model import LEVELS, Finding
 from hipgen.report.preprocessor import Preprocessor
 from hipgen.report.reach import Reach, Tracer, each_unit
 from hipgen.report.sizes import Sizes, oversized
-from hipgen.report.units import Compilation, Unit, predefined
+from hipgen.report.units import Compilation, ReportedUnit, predefined
 from hipgen.report.users import Users
 
 _UNSURE = "if this branch is compiled: "
@@ -27,7 +27,7 @@ _ONLY_WHEN_SURE = ("error-directive",)
 
 class Analysis:
     def __init__(
-        self, project: Project, units: Sequence[Unit], destination: Destination, files: Files
+        self, project: Project, units: Sequence[ReportedUnit], destination: Destination, files: Files
     ) -> None:
         self._units, self._destination, self._files = units, destination, files
         self._includes = includes = Includes(project, units)

@@ -19,7 +19,7 @@ from hipgen.catalog.codes import load_codes
 from hipgen.compile import CompileCommand, HipCompiler, Prepared, Store, depfile, prepare
 from hipgen.compile.command import Language
 from hipgen.compile.store import publish
-from hipgen.plan.model import Condition, Source, Target
+from hipgen.plan.model import Condition, Target, TargetSource
 from hipgen.plan.project import Project
 from hipgen.port.context import release
 from hipgen.report.compiler_messages import errors_in, remedy_for
@@ -64,7 +64,7 @@ def compiler_findings(project: Project, report: Report, machine: Machine, store:
     return [finding._replace(sources=frozenset(sources)) for finding, sources in sources_of.items()]
 
 
-def _obstacle(project: Project, target: Target, source: Source, machine: Machine) -> Finding | None:
+def _obstacle(project: Project, target: Target, source: TargetSource, machine: Machine) -> Finding | None:
     """Why the source cannot be compiled here, although a build could compile it."""
     for need in target.needs:
         if need.required and need.library not in machine.libraries:
@@ -80,7 +80,7 @@ def _obstacle(project: Project, target: Target, source: Source, machine: Machine
     return None
 
 
-def _sources(project: Project, machine: Machine) -> Iterator[tuple[Target, Source]]:
+def _sources(project: Project, machine: Machine) -> Iterator[tuple[Target, TargetSource]]:
     """Those of the ROCm targets and of the CPU libraries that they link."""
 
     def holds(condition: Condition) -> bool:
@@ -98,7 +98,7 @@ def _sources(project: Project, machine: Machine) -> Iterator[tuple[Target, Sourc
                 yield target, source
 
 
-def _command(project: Project, target: Target, source: Source, machine: Machine) -> CompileCommand:
+def _command(project: Project, target: Target, source: TargetSource, machine: Machine) -> CompileCommand:
     """The same as the generated CMake gives in a release build, with each option at its default."""
     keys = [need.library for need in target.needs if need.library in machine.libraries]
     libraries = [machine.libraries[key] for key in keys]

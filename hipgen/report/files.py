@@ -16,18 +16,18 @@ from hipgen.cxx.source import Source
 from hipgen.mirror.translations import Translations
 from hipgen.port.context import Destination
 from hipgen.port.file import File, place_of
-from hipgen.port.results import Mark, Place, SharedMemory, Site, StandIn
+from hipgen.port.results import Mark, OwnDefinition, Place, SharedMemory, Site
 from hipgen.port.translator import Translator
 from hipgen.report.directives import Directives, read_directives
 
 _SOURCES_KEPT = 8
-_KINDS = (Site, Mark, StandIn, SharedMemory)
+_KINDS = (Site, Mark, OwnDefinition, SharedMemory)
 
 
 class Observed(NamedTuple):
     sites: list[Site]
     marks: list[Mark]
-    stand_ins: list[StandIn]
+    stand_ins: list[OwnDefinition]
     shared_memory: list[SharedMemory]
 
 

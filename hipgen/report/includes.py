@@ -13,7 +13,7 @@ from hipgen.catalog.rules import load_rules
 from hipgen.catalog.system_headers import is_system_header
 from hipgen.cxx.macros import UNDEFINED, Macro
 from hipgen.plan.project import Project
-from hipgen.report.units import Unit
+from hipgen.report.units import ReportedUnit
 from hipgen.scan.branches import ALWAYS
 from hipgen.scan.tree import Edge
 
@@ -25,7 +25,7 @@ _FIRST_WORD = re.compile(r"[A-Za-z0-9]+")
 
 
 class Includes:
-    def __init__(self, project: Project, units: Sequence[Unit]) -> None:
+    def __init__(self, project: Project, units: Sequence[ReportedUnit]) -> None:
         self._project, self.tree = project, project.scan.tree
         self.compiled: dict[str, Units] = defaultdict(int)
         for index, unit in enumerate(units):

@@ -16,7 +16,7 @@ from hipgen.report.files import Files
 from hipgen.report.missing_headers import missing_headers
 from hipgen.report.model import LEVELS, Finding, Report, Status, TargetState
 from hipgen.report.suppression import suppressed
-from hipgen.report.units import Unit, units_of
+from hipgen.report.units import ReportedUnit, units_of
 
 
 def make_report(
@@ -69,7 +69,10 @@ def _status(findings: Sequence[Finding]) -> Status:
 
 
 def _targets(
-    project: Project, units: Sequence[Unit], findings: Sequence[Finding], concerns: Mapping[str, list[int]]
+    project: Project,
+    units: Sequence[ReportedUnit],
+    findings: Sequence[Finding],
+    concerns: Mapping[str, list[int]],
 ) -> Iterator[TargetState]:
     own: dict[str, set[int]] = {}
     for unit in units:

@@ -31,23 +31,25 @@ class Compilation(NamedTuple):
     standard: int
 
 
-class Unit(NamedTuple):
+class ReportedUnit(NamedTuple):
     path: str
     target: str  # empty for a source that is excluded, and is looked at only to see if it still must be
     compilations: tuple[Compilation, ...]
 
 
-def units_of(project: Project) -> list[Unit]:
+def units_of(project: Project) -> list[ReportedUnit]:
     settings, files = project.settings, project.scan.files
     found = [
-        Unit(source.path, target.name, _compilations(source.path, source.device, target, source.flags))
+        ReportedUnit(
+            source.path, target.name, _compilations(source.path, source.device, target, source.flags)
+        )
         for target in project.plan.on("rocm")
         for source in target.sources
         if all(_holds(condition, project) for condition in (*target.conditions, *source.conditions))
     ]
     if not found:  # a library of headers alone: its users compile them
         found = [
-            Unit(path, target.name, _compilations(path, True, target))
+            ReportedUnit(path, target.name, _compilations(path, True, target))
             for target in project.plan.on("rocm")
             if target.interface and not target.sources
             for path in target.interface.headers
@@ -58,7 +60,7 @@ def units_of(project: Project) -> list[Unit]:
         defines = (settings.backend_define("rocm"), *settings.defines, *settings.rocm.defines)
         plain = Target(name="", type="library", backend="rocm", sources=(), defines=defines)
         found += [
-            Unit(path, "", _compilations(path, file.device, plain))
+            ReportedUnit(path, "", _compilations(path, file.device, plain))
             for path, file in files.items()
             if file.role != "header" and path not in compiled and any(path in each for each in excluded)
         ]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hipgen.catalog.libraries import Catalog
     from hipgen.catalog.names import NameTable
     from hipgen.port.context import Destination
-    from hipgen.scan.classify import File
+    from hipgen.scan.classify import ClassifiedFile
     from hipgen.scan.files_with_tests import FilesWithTests
     from hipgen.scan.tree import Tree
     from hipgen.scan.walk import Listing
@@ -28,7 +28,7 @@ _TORCH_HEADER = re.compile(r"\b(ATen|c10|torch)/")
 
 @dataclass(frozen=True)
 class Scan:
-    files: Mapping[str, File]  # sorted by path; without skipped files, even those that are included
+    files: Mapping[str, ClassifiedFile]  # sorted by path; without skipped files, even those that are included
     tree: Tree
     listing: Listing
     gpu_links: Mapping[str, str]  # a .cu or .hip file that is a link to a C or C++ source -> that source

@@ -14,7 +14,7 @@ from hipgen.scan.branches import ALWAYS, MAYBE
 from hipgen.scan.cases import is_framework_header
 from hipgen.scan.files_with_tests import find_files_with_tests
 from hipgen.scan.included_sources import IncludedSources
-from hipgen.scan.naming import Kind, Name, Role
+from hipgen.scan.naming import FileName, Kind, Role
 from hipgen.scan.tree import Tree
 from hipgen.settings.model import Settings
 
@@ -23,7 +23,7 @@ _KINDS: tuple[Kind, ...] = ("cpu", "cuda", "hip")
 _ROLES: tuple[Role, ...] = ("header", "source", "program", "test")
 
 
-class File(NamedTuple):
+class ClassifiedFile(NamedTuple):
     path: str
     kind: Kind
     role: Role
@@ -53,7 +53,7 @@ class Classifier:
         self.with_tests = find_files_with_tests(tree)
         self._included = IncludedSources(tree, self.with_tests.cases, self._may_be_on)
 
-    def classify(self, path: str) -> File:
+    def classify(self, path: str) -> ClassifiedFile:
         name = naming.parse(path)
         kind, kind_reason = (
             _configured(self._kinds, path) or naming.kind_by_name(name) or self._kind(path, name)
@@ -68,7 +68,9 @@ class Classifier:
         by_content = "device" in self._reached[path] and not self._is_literal
         by_language = kind == "hip" or "cu" in name.extensions or by_content
         device = kind != "cpu" and ((by_language and name.extensions != ("c",)) or path in self._device)
-        return File(path, kind, role, kind_reason, role_reason, has_main or role == "program", device)
+        return ClassifiedFile(
+            path, kind, role, kind_reason, role_reason, has_main or role == "program", device
+        )
 
     def _may_be_on(self, guard: str) -> bool:
         return guard in (ALWAYS, MAYBE) or guard in self._defined
@@ -97,7 +99,7 @@ class Classifier:
             for api in self._api_of(edge.spelling) if edge.guard == ALWAYS else ():
                 yield api, f"includes <{edge.spelling}>"
 
-    def _kind(self, path: str, name: Name) -> tuple[Kind, str]:
+    def _kind(self, path: str, name: FileName) -> tuple[Kind, str]:
         direct, reached = self._direct[path], self._reached[path]
         if "hip" in direct and "cuda" not in direct:
             return "hip", f"it {direct['hip']}, and no CUDA API"
@@ -127,7 +129,7 @@ class Classifier:
         how = self._direct[via].get(api, f"uses {'HIP' if api == 'hip' else 'CUDA'} through its includes")
         return f"it includes {via}, which {how}"
 
-    def _role(self, path: str, name: Name, has_main: bool) -> tuple[Role, str]:
+    def _role(self, path: str, name: FileName, has_main: bool) -> tuple[Role, str]:
         if not naming.is_source(path):
             return "header", "its extension is a header's" if naming.is_code(path) else "it is included"
         if name.extensions[-1] in ("hip", "cu") and (self._tree.facts[path].is_script or name.is_makefile):
@@ -150,7 +152,7 @@ class Classifier:
             return "source", "it supports tests: it is named or placed like one, without a main or test cases"
         return ("program", "it has a main") if has_main else ("source", "it has no main")
 
-    def _tests(self, path: str, name: Name) -> bool:
+    def _tests(self, path: str, name: FileName) -> bool:
         """A source that offers functions through a header of its own stays one, whatever else it has."""
         tree = self._tree
         if path not in self.with_tests.framework:

@@ -23,7 +23,7 @@ _EXTENSIONS: dict[str, Kind] = {"hip": "hip", "cu": "cuda", "cuh": "cuda"}
 _TEST_FOLDERS = ("test", "tests")
 
 
-class Name(NamedTuple):
+class FileName(NamedTuple):
     """`ops/hip/relu_miopen_test.cc` has the base `relu`, the suffix `_miopen` and the extension `cc`."""
 
     folders: tuple[str, ...]
@@ -50,7 +50,7 @@ def folder_of(path: str) -> str:
 
 
 @cache
-def parse(path: str) -> Name:
+def parse(path: str) -> FileName:
     *folders, file = path.split("/")
     stem, _, extension = file.rpartition(".") if "." in file else (file, "", "")
     extensions: tuple[str, ...] = (extension,)
@@ -60,10 +60,10 @@ def parse(path: str) -> Name:
     base = stem.removesuffix("_test")
     suffix = base[base.rfind("_") :]
     suffix = suffix if suffix in _SUFFIXES else ""
-    return Name(tuple(folders), base.removesuffix(suffix), suffix, base != stem, extensions)
+    return FileName(tuple(folders), base.removesuffix(suffix), suffix, base != stem, extensions)
 
 
-def kind_by_name(name: Name) -> tuple[Kind, str] | None:
+def kind_by_name(name: FileName) -> tuple[Kind, str] | None:
     """The kind and its reason. HIP wins where a name says both, as in `hip/x_gpu.cc`."""
     found: list[tuple[Kind, str]] = []
     if name.extensions[0] in _EXTENSIONS:
@@ -75,7 +75,7 @@ def kind_by_name(name: Name) -> tuple[Kind, str] | None:
     return min(found, key=lambda entry: entry[0] != "hip") if found else None
 
 
-def test_folder(name: Name) -> str | None:
+def test_folder(name: FileName) -> str | None:
     """For a file that is named or placed like a test's, the folder of the tests it belongs with."""
     for depth, folder in enumerate(name.folders, 1):
         if folder in _TEST_FOLDERS:

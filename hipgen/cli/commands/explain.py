@@ -13,7 +13,7 @@ from hipgen.pipeline.project import load
 from hipgen.pipeline.root import root_around
 from hipgen.plan.model import Condition
 from hipgen.plan.project import Project
-from hipgen.scan.classify import File
+from hipgen.scan.classify import ClassifiedFile
 
 
 def run(arguments: Namespace) -> int:
@@ -67,7 +67,7 @@ def _header(project: Project, path: str, backend: Backend) -> str:
     return f"included in {some(users)}" if users else "no target includes it"
 
 
-def _source(project: Project, file: File, backend: Backend) -> str:
+def _source(project: Project, file: ClassifiedFile, backend: Backend) -> str:
     plan = project.plan
     if file.path in plan.left_out[backend]:
         return f"left out, because {plan.left_out[backend][file.path].text}"
@@ -99,7 +99,7 @@ def _source(project: Project, file: File, backend: Backend) -> str:
     return ", ".join(parts)
 
 
-def _condition(project: Project, file: File, backend: Backend, condition: Condition) -> str:
+def _condition(project: Project, file: ClassifiedFile, backend: Backend, condition: Condition) -> str:
     if condition.windows:
         return "only on Windows, whose headers it needs"
     if condition.option:

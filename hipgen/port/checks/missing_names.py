@@ -18,7 +18,7 @@ from hipgen.port.definitions import definitions
 from hipgen.port.file import File
 from hipgen.port.passes.names import names_a_toolkit_header
 from hipgen.port.registry import check
-from hipgen.port.results import Observation, Place, Site, StandIn
+from hipgen.port.results import Observation, OwnDefinition, Place, Site
 
 # Many projects have a namespace `cuda` too, so only what is plainly libcu++'s is named.
 _MISSING_IN_LIBCUDACXX = frozenset(
@@ -52,10 +52,10 @@ def left_as_they_are(file: File, names: Set[bytes]) -> list[int]:
     return [index for index in found if index not in own]
 
 
-def stand_ins(file: File, names: Set[bytes]) -> Iterator[StandIn]:
+def stand_ins(file: File, names: Set[bytes]) -> Iterator[OwnDefinition]:
     for found in definitions(file.source, file.source.find(names)):
         if found.kind in ("macro", "function", "other"):
-            yield StandIn(Place(file.line(found.token)), found.name.decode())
+            yield OwnDefinition(Place(file.line(found.token)), found.name.decode())
 
 
 @check(_absent, on_hip=True)

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 from hipgen.port.ptx.records import Form, Record, Shape, facts, look_up
-from hipgen.port.ptx.syntax import Instruction, Operand, Unportable, Words
+from hipgen.port.ptx.syntax import Instruction, PtxOperand, Unportable, Words
 from hipgen.port.ptx.values import Registers, cxx_type
 
 _PLACEHOLDER = re.compile(r"\$(\d|[TUV]|m|op|lane|form)")
@@ -30,19 +30,19 @@ def lower(instruction: Instruction, registers: Registers) -> tuple[str, Record]:
     raise Unportable("hipgen does not know it with these operands")
 
 
-def _as_meant(operand: Operand, shape: Shape, registers: Registers) -> Operand:
+def _as_meant(operand: PtxOperand, shape: Shape, registers: Registers) -> PtxOperand:
     """Braces around one value mean nothing, and a vector register stands for its elements."""
     words = operand.parts[0]
     if operand.kind == "value" and len(words) == 1 and (lanes := registers.lanes(words[0])):
-        return Operand("vector", tuple((f"{words[0]}.{lane}",) for lane in "xyzw"[:lanes]))
+        return PtxOperand("vector", tuple((f"{words[0]}.{lane}",) for lane in "xyzw"[:lanes]))
     if operand.kind in ("value", "vector") and len(operand.parts) == 1:
         return operand._replace(kind="vector" if shape.elements == 1 else "value")
     if operand.kind == "pair" and not shape.is_destination:
-        return Operand("value", ((*words, "|", *operand.parts[1]),))
+        return PtxOperand("value", ((*words, "|", *operand.parts[1]),))
     return operand
 
 
-def _fits(operand: Operand, shape: Shape, registers: Registers) -> bool:
+def _fits(operand: PtxOperand, shape: Shape, registers: Registers) -> bool:
     if shape.is_address:
         return operand.kind == "address" and len(operand.parts) == 1
     if shape.elements:
@@ -60,7 +60,12 @@ def _passed() -> frozenset[str]:
 
 class _Filling:
     def __init__(
-        self, form: Form, record: Record, shapes: list[Shape], operands: list[Operand], registers: Registers
+        self,
+        form: Form,
+        record: Record,
+        shapes: list[Shape],
+        operands: list[PtxOperand],
+        registers: Registers,
     ) -> None:
         self.form, self.record, self.registers = form, record, registers
         self.operands = list(zip(operands, shapes, strict=True))
@@ -103,7 +108,7 @@ class _Filling:
             return _matrix_form(form)
         return str(lane) if name == "lane" else "_" + form.opcode.rstrip("24")
 
-    def _source(self, operand: Operand, shape: Shape, lane: int) -> str:
+    def _source(self, operand: PtxOperand, shape: Shape, lane: int) -> str:
         registers, words = self.registers, operand.parts[0]
         if shape.is_address:
             space = next((word for word in (shape.role, *self.form.modifiers) if word in _SPACES), "")

@@ -11,7 +11,7 @@ from hipgen.cxx.assembly import Assembly
 from hipgen.cxx.scopes import scopes
 from hipgen.port.file import File, edited
 from hipgen.port.ptx import statements, texts
-from hipgen.port.ptx.statements import Code, Surroundings
+from hipgen.port.ptx.statements import AsmSurroundings, StatementCode
 from hipgen.port.ptx.syntax import Unportable
 from hipgen.port.ptx.values import Registers
 
@@ -72,7 +72,7 @@ def _lowered(file: File, statement: Assembly, registers: Registers, number: int)
         and blocks.returning_from(keyword) == function.brace
         and b"__global__" in blocks.head(function)
     )
-    place = Surroundings(
+    place = AsmSurroundings(
         operands,
         bool(qualifiers),
         statement.has_clobbers,
@@ -81,7 +81,7 @@ def _lowered(file: File, statement: Assembly, registers: Registers, number: int)
         number,
     )
     is_written_out = texts.is_written_out(source, statement)
-    codes: dict[int, Code] = {}
+    codes: dict[int, StatementCode] = {}
     for text in ways:
         code = statements.lower(text, place, registers)
         if codes.setdefault(texts.text_hash(text.template), code) != code:
@@ -106,7 +106,7 @@ def _lowered(file: File, statement: Assembly, registers: Registers, number: int)
     )
 
 
-def _inside(code: Code) -> str:
+def _inside(code: StatementCode) -> str:
     """Where no declaration can stand before the statement, its registers end with it."""
     return re.sub(r"^(?:__label__ \w+; )*", lambda labels: f"{labels[0]}{code.lasting} ", code.body)
 

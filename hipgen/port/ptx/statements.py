@@ -28,7 +28,7 @@ _IN_32_LANES = frozenset({"ptx/warp", "ptx/tensor", "ptx/barriers"})
 _WIDE_WAVE = 64
 
 
-class Surroundings(NamedTuple):
+class AsmSurroundings(NamedTuple):
     operands: list[str]  # their C++
     is_volatile: bool
     clobbers_memory: bool
@@ -37,19 +37,19 @@ class Surroundings(NamedTuple):
     number: int  # tells its registers from those of the other statements of its function
 
 
-class Code(NamedTuple):
+class StatementCode(NamedTuple):
     lasting: str  # declares the registers that later statements may name
     body: str
     topics: frozenset[str]
     waiting: str = ""  # an instruction at which one warp may wait for the other warp of its wave
 
 
-def lower(text: Text, place: Surroundings, registers: Registers) -> Code:
+def lower(text: Text, place: AsmSurroundings, registers: Registers) -> StatementCode:
     return _Lowering(text, place, registers).code()
 
 
 class _Lowering:
-    def __init__(self, text: Text, place: Surroundings, registers: Registers) -> None:
+    def __init__(self, text: Text, place: AsmSurroundings, registers: Registers) -> None:
         self.text, self.place, self.registers = text, place, registers
         self.statements = parse(text.template.decode("latin-1"))
         self.labels = _labels(self.statements)
@@ -57,7 +57,7 @@ class _Lowering:
         self.topics = registers.topics = {"ptx/replacement"}
         self.waiting = ""
 
-    def code(self) -> Code:
+    def code(self) -> StatementCode:
         reads, writes = self._operands()
         steps = [self._step(at, statement) for at, statement in enumerate(self.statements)]
         if not self.statements:
@@ -72,7 +72,7 @@ class _Lowering:
         # The user's expressions go in last, so that nothing in them is taken for a name of the layer.
         filled = _OPERAND.sub(lambda found: self.place.operands[int(found[1])], _qualified(body))
         declarations = _qualified([f"HIPGEN_UNUSED {each.cxx};" for each in lasting])
-        return Code(declarations, filled, frozenset(self.topics), self.waiting)
+        return StatementCode(declarations, filled, frozenset(self.topics), self.waiting)
 
     def _operands(self) -> tuple[list[str], list[str]]:
         """Each expression is evaluated once, before the first instruction."""

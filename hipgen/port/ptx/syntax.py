@@ -30,7 +30,7 @@ class Unportable(Exception):
         self.reason, self.instruction = reason, instruction
 
 
-class Operand(NamedTuple):
+class PtxOperand(NamedTuple):
     """Each part is the words of one value. A "pair" is a destination such as `d|p`."""
 
     kind: Literal["value", "vector", "address", "pair"]
@@ -39,7 +39,7 @@ class Operand(NamedTuple):
 
 class Instruction(NamedTuple):
     name: str
-    operands: tuple[Operand, ...]
+    operands: tuple[PtxOperand, ...]
     guard: Words = ()  # the predicate after `@`
 
 
@@ -117,12 +117,12 @@ def _declarations(words: list[str]) -> Iterator[Declaration]:
         yield Declaration(part[0], found[2], int(numbered[1] or 0), int(found[1] or 0))
 
 
-def _operand(words: Words) -> Operand:
+def _operand(words: Words) -> PtxOperand:
     if words and words[-1] == _CLOSERS.get(words[0]):
-        return Operand("vector" if words[0] == "{" else "address", tuple(_split(words[1:-1], ",")))
+        return PtxOperand("vector" if words[0] == "{" else "address", tuple(_split(words[1:-1], ",")))
     if len(words) == 3 and words[1] == "|" and not words[0][0].isdigit():
-        return Operand("pair", (words[:1], words[2:]))
-    return Operand("value", (words,))
+        return PtxOperand("pair", (words[:1], words[2:]))
+    return PtxOperand("value", (words,))
 
 
 def _split(words: Words | list[str], separator: str) -> Iterator[Words]:
