@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     topics: frozenset[str] = frozenset()
     instruction: str = ""
     reason: str = ""
-    waiting: str = ""  # see `Code`
+    waiting: str = ""  # see `StatementCode`
 
 
 def outcomes(file: File) -> Iterator[Outcome]:
