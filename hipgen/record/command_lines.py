@@ -35,7 +35,8 @@ def line_that_wrote(file: Path, recording: Recording) -> Line | None:
     """Of the lines that ran at the same time, the one that names the file."""
     lines = [*_of_ninja(file, recording), *_of_make(file, recording.recipes)]
     lines = [line for line in lines if not _OF_THE_BUILD_SYSTEM.search(line.text)]
-    return min(lines, key=lambda line: file.name.partition(".")[0] not in line.text, default=None)
+    stem = re.compile(rf"(?<![A-Za-z\d]){re.escape(file.name.partition('.')[0])}(?![A-Za-z\d])")
+    return min(lines, key=lambda line: not stem.search(line.text), default=None)
 
 
 class Rewriter:

@@ -46,7 +46,9 @@ int main(int count, char** words) {
 #endif
 """
 # Make runs each line of a recipe through this. The times of its two files tell what the line wrote.
+# A file's time moves in ticks of up to 10 ms, and the pause keeps two lines from sharing one.
 _SHELL = """#!/bin/sh
+sleep 0.011
 note=$(mktemp %(folder)s/XXXXXXXX)
 for line; do :; done
 printf '%%s\\0%%s' "$(pwd -P)" "$line" >"$note"
