@@ -227,7 +227,7 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
 def test_host_code_reads_the_warp_size_that_kernels_see(translated, prefix, compiler, native_warps, printed):
     folder = translated({"main.c": QUERIES}, native_warps=native_warps)
     (folder / "device.c").write_text(ONE_WIDE_DEVICE)
-    every_topic = ["warp", "warp_cub_items", "cooperative_groups_scan", "cooperative_groups_memcpy_async"]
+    every_topic = ["warp/intrinsics", "warp/cub_items", "groups/scan", "groups/memcpy_async"]
 
     run(
         *(compiler, "-D__HIP_PLATFORM_AMD__", "-I.", "-include", "host_prelude.h"),
