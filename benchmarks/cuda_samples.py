@@ -41,7 +41,7 @@ ALWAYS_FAILS = ("call-fails", "assert-status")
 CONFIG = 'name = "samples"\n'
 ARCHITECTURE = "gfx90a"
 # The figure of docs/verification.md. Both ways must reach it.
-PORTED = 111
+PORTED = 118
 
 
 class Outcome(NamedTuple):
