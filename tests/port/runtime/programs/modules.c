@@ -10,6 +10,22 @@ static const char* loaded_path;
 hipError_t hipModuleLoadData(hipModule_t* module, const void* image) { return loaded = image, hipSuccess; }
 hipError_t hipModuleLoad(hipModule_t* module, const char* path) { return loaded_path = path, hipSuccess; }
 
+/* A device of 10 multiprocessors, each with 1024 threads and 64 KB of shared memory. */
+hipError_t hipGetDevice(int* device) { return *device = 0, hipSuccess; }
+hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int device) {
+  return *value = attribute == hipDeviceAttributeWarpSize ? 64 : 10, hipSuccess;
+}
+hipError_t hipModuleOccupancyMaxPotentialBlockSize(int* grid, int* block, hipFunction_t f, size_t shared,
+                                                   int limit) {
+  return *grid = 10, *block = 1024, hipSuccess;
+}
+hipError_t hipModuleOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, hipFunction_t f, int size,
+                                                              size_t shared) {
+  const int by_memory = (int)(65536 / shared);
+  return *blocks = by_memory < 1024 / size ? by_memory : 1024 / size, hipSuccess;
+}
+static size_t shared_for(int threads) { return 128 * (size_t)threads; }
+
 static char* read_file(const char* path, size_t* size) {
   char* data = calloc(1, 1 << 20);
   FILE* file = fopen(path, "rb");
@@ -25,6 +41,7 @@ int main(void) {
   void* values[] = {log, (void*)sizeof log};
   const char* first;
   CUmodule module;
+  int grid, block;
 
   CHECK(strlen(text) == length);
   SUCCEEDS(cuModuleLoadDataEx(&module, text, 2, options, values));
@@ -56,6 +73,11 @@ int main(void) {
     SUCCEEDS(cuLinkDestroy(link));
   }
 #endif
+
+  SUCCEEDS(cuOccupancyMaxPotentialBlockSize(&grid, &block, NULL, NULL, 0, 0));
+  CHECK(grid == 10 && block == 1024);
+  SUCCEEDS(cuOccupancyMaxPotentialBlockSize(&grid, &block, NULL, shared_for, 0, 0));
+  CHECK(grid == 10 && block == 512);
 
   text[length - 4] = '\0';
   CHECK(cuModuleLoadData(&module, text) == CUDA_ERROR_INVALID_IMAGE);
