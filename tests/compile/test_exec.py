@@ -25,6 +25,11 @@ def test_exec_exits_as_its_command_does(tmp_path, cache):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_nvcc_passes_questions_on_to_the_host_compiler(shell):
+    for question in ("--version", "-dumpfullversion -dumpversion"):
+        assert shell(f"nvcc .c -Xcompiler '{question}'").stdout == shell(f"gcc {question}").stdout
+
+
 def test_errors_rules_and_debug_information_name_the_users_files(shell, tmp_path, cache):
     files = {
         "my src/a.cu": f'{KERNEL}#ifdef __CUDA_ARCH__\n#include "gpu.h"\n#endif\n',

@@ -50,6 +50,10 @@ _LANGUAGES: Mapping[str, Language] = {
     ".cu": "cuda",
     **dict.fromkeys((".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"), "c++"),
 }
+_QUESTIONS = (
+    *("-###", "--version", "--help", "-print-", "--print-", "-cc1"),
+    *("-dumpversion", "-dumpfullversion", "-dumpmachine"),
+)
 
 
 class Argument(NamedTuple):
@@ -89,6 +93,11 @@ class HostCall(NamedTuple):
     @property
     def words(self) -> list[str]:
         return [word for argument in self.arguments for word in argument.words]
+
+    @property
+    def is_question(self) -> bool:
+        """The compiler answers, and reads no file."""
+        return any(argument.flag.startswith(_QUESTIONS) for argument in self.arguments)
 
     @property
     def may_read_headers(self) -> bool:

@@ -12,14 +12,11 @@ from hipgen.compile.nvidia_files import redirect
 from hipgen.compile.session import Session
 from hipgen.compile.step import MODES, Step, default_output, prepare_in_toolkit, run_step
 
-_QUESTIONS = ("-###", "--version", "--help", "-print-", "--print-", "-dumpversion", "-dumpmachine", "-cc1")
-
 
 def run(compiler: str, words: Sequence[str], session: Session) -> None:
     call = parse(words, is_cxx="++" in os.path.basename(compiler))
     files = [argument for argument in call.arguments if not argument.flag]
-    is_question = any(argument.flag.startswith(_QUESTIONS) for argument in call.arguments)
-    if is_question or not (files or call.has("-l")):
+    if call.is_question or not (files or call.has("-l")):
         session.hand_over([compiler, *words])
     _refuse_device_files(compiler, call)
     call = redirect(call, session.toolkit)

@@ -48,6 +48,8 @@ def run(words: Sequence[str], session: Session) -> None:
         )
     if not call.files and (call.mode not in ("link", "device-link") or not call.has("library")):
         raise InputError("nvcc was given no file", code="bad-option", remedy="name a source or an object")
+    if host.parse(call.host_flags).is_question:
+        _Driver(call, session).ask_host_compiler()
     for file in call.files:
         if not os.path.exists(file) and not session.is_dry_run and not os.path.isabs(file):
             raise InputError("there is no such file", code="no-file", remedy="check the path", path=file)
@@ -130,6 +132,10 @@ class _Driver:
             self.link()
             program = self._output("a.out")
         self.session.run([os.path.abspath(program), *self.call.all("run-args")])
+
+    def ask_host_compiler(self) -> None:
+        """Builds learn which compiler nvcc uses with `nvcc .c -Xcompiler --version`, where no `.c` exists."""
+        self.session.hand_over([self._host_compiler("c"), *self.call.host_flags])
 
     def clean(self) -> None:
         """nvcc would remove its intermediate files, and the stand-in leaves none."""
