@@ -11,6 +11,7 @@ from hipgen.catalog.backends import GPU_BACKENDS
 from hipgen.migrate.old_build import passed_flags, passed_macros
 from hipgen.migrate.switches import for_backend, given_macros, gpu_only_sources, switches
 from hipgen.plan.project import Project
+from hipgen.plan.torch_modules import NAME_MACRO
 
 _MOST_FLAGS = 8
 
@@ -47,9 +48,9 @@ def unset_switches(project: Project) -> Iterator[Diagnostic]:
 
 
 def unset_module_names(project: Project) -> Iterator[Diagnostic]:
-    """Such a module builds, under a name that nothing imports."""
+    """Such a module builds, under a name that nothing imports. PyTorch's macro gets a value from the plan."""
     for macro, path in _module_macros(project).items():
-        if macro not in given_macros(project):
+        if macro != NAME_MACRO and macro not in given_macros(project):
             message = f"nothing defines {macro}, so that will be the module's name"
             remedy = f'add defines = ["{macro}=NAME"] to hipgen.toml'
             yield Diagnostic(path, 0, "warning", "unset-macro", message, remedy)

@@ -48,9 +48,9 @@ def test_every_case_has_a_test():
 
 @pytest.mark.torch
 @pytest.mark.rocm_7_root
-def test_torch_not_a_library(tree, torch_for):
+def test_torch_not_a_library(tree, torch_for, capsys):
     assert modules(tree).keys() == {("_C", "pkg")}
-    assert [each.code for each in load(tree).plan.diagnostics] == ["unset-macro"]
+    assert command(capsys, "configure", tree).err.count("[unset-macro]") == 1
     commands = compile_commands(tree, torch_for("rocm"))
     for name in ("ext.cpp", "twice.cu"):
         for part in ("torch/csrc/api/include", "++20", "-DUSE_ROCM=1", "-DTORCH_EXTENSION_NAME=_C"):
