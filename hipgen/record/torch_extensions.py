@@ -10,7 +10,9 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
+from hipgen.base.diagnostics import Diagnostic
 from hipgen.base.errors import InputError
+from hipgen.base.watch import Watch
 from hipgen.compile.nvcc.probes import version
 from hipgen.compile.toolkit.torch import hook_variables
 from hipgen.migrate.setup_py import FILE, builds_torch_extensions
@@ -23,8 +25,10 @@ def is_torch_build(root: Path, command: Sequence[str]) -> bool:
     return runs_it and (root / FILE).is_file() and builds_torch_extensions((root / FILE).read_bytes())
 
 
-def record_extensions(root: Path, command: Sequence[str], scratch: Path) -> list[str]:
-    """The lines of the settings. The command runs in a copy of the tree, and sees a machine with CUDA."""
+def record_extensions(
+    root: Path, command: Sequence[str], scratch: Path
+) -> tuple[list[str], list[Diagnostic]]:
+    """The settings' lines and notes. The command runs in a copy of the tree, and sees a machine with CUDA."""
     copy, answer, nvcc = scratch / root.name, scratch / ".extensions.json", scratch / ".cuda/bin/nvcc"
     shutil.copytree(root, copy, symlinks=True, ignore=shutil.ignore_patterns(".venv"))
     nvcc.parent.mkdir(parents=True)
@@ -42,5 +46,5 @@ def record_extensions(root: Path, command: Sequence[str], scratch: Path) -> list
         remedy = "install torch for the command's Python, and run: hipgen init -- python setup.py build_ext"
         raise InputError("the command built no PyTorch extension", code="record-failed", remedy=remedy)
     recorded = json.loads(answer.read_bytes())
-    lines = settings_lines(recorded["extensions"], recorded["folder"], str(copy))
-    return [line.replace(str(copy), "{root}") for line in lines]
+    lines, notes = settings_lines(recorded["extensions"], recorded["folder"], str(copy), Watch(str(copy)))
+    return [line.replace(str(copy), "{root}") for line in lines], notes

@@ -26,8 +26,8 @@ def write_recorded_settings(root: Path, command: Sequence[str]) -> tuple[Project
     root = root.resolve()
     with tempfile.TemporaryDirectory(prefix="hipgen-", ignore_cleanup_errors=True) as scratch:
         if torch_extensions.is_torch_build(root, command):
-            lines = torch_extensions.record_extensions(root, command, Path(os.path.realpath(scratch)))
-            return _saved(root, command, lines), []
+            lines, notes = torch_extensions.record_extensions(root, command, Path(os.path.realpath(scratch)))
+            return _saved(root, command, lines), notes
         recording = record(root, command, Path(os.path.realpath(scratch)))
         artifacts = find_artifacts(recording)
         if not artifacts:

@@ -11,17 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from hipgen import settings
-from hipgen.base.diagnostics import Diagnostic, emit
+from hipgen.base.diagnostics import emit
 from hipgen.base.errors import InputError
+from hipgen.base.watch import Watch
 from hipgen.compile import HipCompiler, TranslationSettings, cache_folder
 from hipgen.compile.store import digest
 from hipgen.compile.toolkit.environment import leave_toolkit, variables
 from hipgen.compile.toolkit.layout import make_toolkit
 from hipgen.compile.tools import ARCHITECTURES_VARIABLE
 from hipgen.doctor.rocm import find_hip_compiler
+from hipgen.migrate.setup_py.ported import already_ported
 from hipgen.pipeline.root import root_around
 from hipgen.torch_builder.compilers import ARCHITECTURE_FLAG
-from hipgen.torch_builder.ported import first_use_of_waves
 
 
 def main() -> None:
@@ -44,11 +45,9 @@ def _answer(request: dict[str, Any]) -> dict[str, Any]:
     is_native = rocm.warp_size == "native"
     if "warp_size" not in config.text:
         folders = [*request["include_folders"], *(each[2:] for each in request["flags"] if each[:2] == "-I")]
-        if place := first_use_of_waves(request["sources"], folders):
-            message = "this code was ported to ROCm by hand, so warps are as wide as the GPU's waves"
-            remedy = "set rocm.warp_size in hipgen.toml to decide that yourself"
-            emit([Diagnostic(*place, "note", "already-ported", message, remedy)])
-            is_native = True
+        notes = already_ported(request["sources"], folders, Watch(os.getcwd()))
+        emit(notes)
+        is_native = bool(notes)
     translation = TranslationSettings(
         root=str(root),
         names=tuple(sorted(rocm.mappings.items())),

@@ -7,8 +7,9 @@ import pytest
 from support import REPOSITORY, make_tree, run
 from trees import snapshot
 
+from hipgen.base.watch import Watch
+from hipgen.migrate.setup_py.ported import already_ported
 from hipgen.torch_builder.compilers import for_nvcc
-from hipgen.torch_builder.ported import first_use_of_waves
 
 # PyTorch's hipify fails on the first header, and on each of the flags below.
 KERNEL = """#include <device_launch_parameters.h>
@@ -67,18 +68,22 @@ def test_pip_builds_an_unedited_extension(tmp_path, torch_for):
 
 @pytest.mark.torch
 @pytest.mark.rocm_7_root
-def test_one_import_serves_load(tmp_path, torch_for):
+@pytest.mark.parametrize("way", ["exec", "import"])
+def test_load_translates(tmp_path, torch_for, way):
+    one_import = f"sys.path.append({sysconfig.get_path('purelib')!r}); import hipgen.torch"
     script = f"""import os, sys
 from torch.utils.cpp_extension import load
-sys.path.append({sysconfig.get_path("purelib")!r})
-import hipgen.torch
+{one_import if way == "import" else ""}
 before = dict(os.environ)
 load("demo", ["k.cu", "host.cpp"], extra_cuda_cflags={FLAGS}, build_directory="..", is_python_module=False)
 assert dict(os.environ) == before
 """
     tree, torch = make_tree(tmp_path / "tree", FILES), torch_for("rocm")
 
-    torch.run(torch.python, "-c", script, cwd=tree, env={"PYTORCH_ROCM_ARCH": "gfx90a"})
+    if way == "exec":
+        torch.hipgen("exec", "--arch", "gfx90a", "--", torch.python, "-c", script, cwd=tree)
+    else:
+        torch.run(torch.python, "-c", script, cwd=tree, env={"PYTORCH_ROCM_ARCH": "gfx90a"})
 
     assert_is_for_gfx90a((tmp_path / "demo.so").read_bytes())
     assert snapshot(tree).keys() == FILES.keys()
@@ -116,6 +121,7 @@ def test_flags_for_hipcc_get_their_meaning():
     ],
     ids=["own width", "HIP's shuffle", "a port that leaves warps alone"],
 )
-def test_a_port_that_counts_on_waves_is_found_in_a_header(tmp_path, monkeypatch, header, line):
-    monkeypatch.chdir(make_tree(tmp_path, {"k.cu": "#include <port.h>\n", "include/port.h": header}))
-    assert first_use_of_waves(["k.cu"], ["include"]) == (line and ("include/port.h", line))
+def test_a_port_that_counts_on_waves_is_found_in_a_header(tmp_path, header, line):
+    make_tree(tmp_path, {"k.cu": "#include <port.h>\n", "include/port.h": header})
+    notes = already_ported(["k.cu"], ["include"], Watch(str(tmp_path)))
+    assert [(each.path, each.line) for each in notes] == ([("include/port.h", line)] if line else [])

@@ -18,6 +18,10 @@ FILES = {
     "src/k.cu": KERNEL,
     "other/unused.cu": KERNEL,
 }
+PORTED = {
+    "src/k.cu": '#include "../other/port.h"\n' + KERNEL,
+    "other/port.h": "#ifdef USE_ROCM\n#define WARP_SIZE 64\n#endif\n",
+}
 BOTH = ["src/bind.cpp", "src/k.cu"]
 SETUP = "\nsetup(ext_modules=[CUDAExtension('pkg._C', sources)])\n"
 
@@ -116,6 +120,15 @@ def test_macros_folders_and_flags_are_kept(tmp_path):
     assert "-Xfatbin" not in rocm.device_flags
 
 
+@pytest.mark.parametrize(("settings", "width"), [("", "native"), ("[rocm]\nwarp_size = 32\n", 32)])
+def test_a_port_that_counts_on_waves_gets_them_unless_the_settings_decide(tmp_path, settings, width):
+    setup = f"{HEAD}sources = {BOTH}{SETUP}"
+    made = load(tmp_path, {**FILES, **PORTED, "setup.py": setup, "hipgen.toml": settings})
+    assert made.settings.rocm.warp_size == width
+    notes = [(each.path, each.line) for each in made.scan.diagnostics if each.code == "already-ported"]
+    assert notes == ([] if settings else [("other/port.h", 2)])
+
+
 def test_modules_of_one_name_keep_their_packages(tmp_path):
     text = f"setup(ext_modules=[CUDAExtension(name, {BOTH}) for name in ('a._C', 'a.b._C', '_C')])"
     assert modules(project(tmp_path, text)).keys() == {("a", "_C"), ("a.b", "_C"), ("", "_C")}
@@ -136,15 +149,15 @@ sources = [osp.abspath(f"src/{name}") for name in os.listdir("src") if torch.cud
 extension = CUDAExtension("pkg.deep._ops", sources, define_macros=[("RELEASE", release)])
 setup(ext_modules=[extension], packages=[], cmdclass={"build_ext": BuildExtension})
 """
-    make_tree(tmp_path, {**FILES, "setup.py": HEAD + text})
+    make_tree(tmp_path, {**FILES, **PORTED, "setup.py": HEAD + text})
     torch = torch_for("cpu")
 
     torch.hipgen("init", "--", torch.python, "setup.py", "build_ext", cwd=tmp_path)
 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["hipgen.toml", "other", "setup.py", "src"]
-    module = modules(load(tmp_path, {"hipgen.toml": (tmp_path / "hipgen.toml").read_text()}))[
-        "pkg.deep", "_ops"
-    ]
+    made = load(tmp_path, {"hipgen.toml": (tmp_path / "hipgen.toml").read_text()})
+    module = modules(made)["pkg.deep", "_ops"]
+    assert made.settings.rocm.warp_size == "native"
     assert [source.path for source in module.sources] == BOTH
     assert "RELEASE=12" in module.defines
     assert module.link_libraries == ()

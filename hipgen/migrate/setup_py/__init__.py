@@ -34,7 +34,7 @@ def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple
 
     try:
         extensions = read_extensions(text, files)
-        lines = settings_lines(extensions, TOP, TOP)
+        lines, notes = settings_lines(extensions, TOP, TOP, watch)
         read = with_relative_folders(convert(Settings, toml.loads("\n".join(lines))), Path(watch.root))
     except (Unknown, SettingError, TypeError, ValueError, LookupError, AttributeError) as error:
         return config, [_unreadable(error.line if isinstance(error, Unknown) else 0)]
@@ -52,7 +52,10 @@ def with_extensions(config: Config, files: Sequence[str], watch: Watch) -> tuple
     stated = dataclasses.replace(
         settings, targets=read.targets, python=python, infer_targets=False, read_old_build=False
     )
-    return config._replace(settings=stated), []
+    if "warp_size" in config.text:
+        return config._replace(settings=stated), []
+    rocm = dataclasses.replace(settings.rocm, warp_size=read.rocm.warp_size)
+    return config._replace(settings=dataclasses.replace(stated, rocm=rocm)), notes
 
 
 def _describes_the_extension(settings: Settings) -> bool:

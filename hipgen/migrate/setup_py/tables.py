@@ -8,7 +8,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from hipgen.base.diagnostics import Diagnostic
+from hipgen.base.watch import Watch
 from hipgen.migrate import toml_text
+from hipgen.migrate.setup_py.ported import already_ported
 from hipgen.migrate.setup_py.reader import Extension
 
 # The library `torch` links these.
@@ -19,8 +22,13 @@ _CHOSEN_BY_THE_BUILD = ("-gencode", "--generate-code", "-arch", "--gpu-architect
 _HALF_MACRO = re.compile(r"(-U)__CUDA_(NO_HALF_(?:OPERATORS|CONVERSIONS)__)")
 
 
-def settings_lines(extensions: Sequence[Extension], folder: str, top: str) -> list[str]:
-    """As TOML. `folder` is where `setup.py` ran, and `top` is the tree's top folder as it saw that."""
+def settings_lines(
+    extensions: Sequence[Extension], folder: str, top: str, watch: Watch
+) -> tuple[list[str], list[Diagnostic]]:
+    """Gives the TOML, and the note that explains its `warp_size` if it has one.
+
+    `folder` is where `setup.py` ran, and `top` is the tree's top folder as it saw that.
+    """
 
     def relative(path: Any) -> str:
         whole = posixpath.normpath(posixpath.join(folder, os.fspath(path)))
@@ -28,6 +36,7 @@ def settings_lines(extensions: Sequence[Extension], folder: str, top: str) -> li
         return posixpath.relpath(whole, top) if is_inside or not posixpath.isabs(path) else whole
 
     targets = {}
+    notes: list[Diagnostic] = []
     for extension in extensions:
         name, sources = extension["name"], sorted(map(relative, extension["sources"]))
         given = extension.get("extra_compile_args") or []
@@ -43,12 +52,15 @@ def settings_lines(extensions: Sequence[Extension], folder: str, top: str) -> li
         undefined = [f"-U{macro}" for macro in extension.get("undef_macros") or ()]
         standards = [int(found[1]) for flag in (*host, *device) if (found := _STANDARD.fullmatch(flag))]
         is_for_gpus = "torch_cuda" in extension["libraries"]
+        folders = list(dict.fromkeys(map(relative, folders)))
+        if is_for_gpus and not notes:
+            notes = already_ported(sources, folders, watch)
         targets[name.replace(".", "_")] = {
             "type": "module",
             "output": name,
             "sources": list(map(toml_text.exact_pattern, sources)),
             "backends": ["cuda", "rocm"] if is_for_gpus else ["cpu"],
-            "include_dirs": list(dict.fromkeys(map(relative, folders))),
+            "include_dirs": folders,
             "defines": [f"TORCH_EXTENSION_NAME={name.rpartition('.')[2]}", *macros],
             "standard": max(standards) if max(standards, default=0) > 17 else None,
             "flags": [*_own_flags(host), *undefined],
@@ -64,10 +76,13 @@ def settings_lines(extensions: Sequence[Extension], folder: str, top: str) -> li
                 *(f"-l{each}" for each in extension["libraries"] if not _OF_TORCH.fullmatch(each)),
             ],
         }
-    lines = toml_text.document({"infer_targets": False, "read_old_build": False, "targets": targets})
+    rocm = {"warp_size": "native"} if notes else {}
+    lines = toml_text.document(
+        {"infer_targets": False, "read_old_build": False, "rocm": rocm, "targets": targets}
+    )
     at_the_top = sorted({each["name"] for each in extensions if "." not in each["name"]})
     packages = [f'{toml_text.string(name)} = ""' for name in at_the_top]
-    return [*lines, "", "[python.packages]", *packages] if packages else lines
+    return [*lines, "", "[python.packages]", *packages] if packages else lines, notes
 
 
 def _is_folder(flag: str) -> bool:
