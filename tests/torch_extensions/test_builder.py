@@ -20,6 +20,9 @@ static_assert(C10_WARP_SIZE == WIDTH_FOR_CUDA && warpSize == 32);
 __global__ void sum(__half* x) { *x = *x + __shfl_down_sync(~0u, *x, 1); }
 extern "C" void launch(__half* x) { sum<<<1, C10_WARP_SIZE>>>(x); }
 """
+TORCH_ATOMICS = """#include <THC/THCAtomics.cuh>
+__global__ void add(at::Half* x, int64_t* n) { atomicAdd(x, x[1]), atomicAdd(n, n[1]); }
+"""
 FILES = {
     "k.cu": KERNEL,
     "width.h": "#include <cuda_runtime_api.h>\n",
@@ -43,7 +46,8 @@ def assert_is_for_gfx90a(library):
 @pytest.mark.torch
 @pytest.mark.rocm_7_root
 def test_pip_builds_an_unedited_extension(tmp_path, torch_for):
-    tree, torch = make_tree(tmp_path / "tree", {**FILES, "setup.py": SETUP}), torch_for("rocm")
+    files = {**FILES, "k.cu": KERNEL + TORCH_ATOMICS, "setup.py": SETUP}
+    tree, torch = make_tree(tmp_path / "tree", files), torch_for("rocm")
     before = snapshot(tree)
     pip = (
         torch.python,
