@@ -33,6 +33,7 @@ class Job(NamedTuple):
     test: bool  # whether there are tests, and the runner can run them
     variables: Strings
     wheels: Strings  # for pip, where apt lacks a package
+    torch_build: str  # PyTorch's name for the build that the job needs, such as `rocm6.4`; may be empty
 
     @property
     def arguments(self) -> list[str]:
@@ -153,7 +154,15 @@ def _job(project: Project, wish: IncludedJob, pair: Combination | None) -> Job:
         test=has_tests and (backend == "cpu" or wish.gpu),
         variables=(*(["HIPGEN_REQUIRE_GPU=ON"] if wish.gpu else []), *wish.variables),
         wheels=tuple(ubuntu.wheels[key] for key in libraries if key in ubuntu.wheels),
+        torch_build=_torch_build(preset, version) if "torch" in project.plan.needs(backend) else "",
     )
+
+
+def _torch_build(preset: Preset, version: str) -> str:
+    if preset.backend == "cpu":
+        return "cpu"
+    numbers = version.split(".")[:2]
+    return version and (f"cu{''.join(numbers)}" if preset.vendor == "cuda" else f"rocm{'.'.join(numbers)}")
 
 
 def _drops(wish: ExcludedJob, job: Job) -> bool:

@@ -64,8 +64,8 @@ def workflow(project: Project, jobs: Sequence[Job], service: str) -> str:
 
 
 def _checksum(jobs: Sequence[Job]) -> str:
-    """Committed GitLab workflows compare this, and those of the first release had no `wheels`."""
-    rows = [job if job.wheels else job[:-1] for job in jobs]
+    """Committed GitLab workflows compare this, so it leaves out fields that earlier releases lacked."""
+    rows = [job[:-1] if job.wheels else job[:-2] for job in jobs]
     return f"{zlib.crc32(json.dumps(rows).encode()):08x}"
 
 

@@ -184,7 +184,7 @@ def test_the_data_covers_every_library_and_device():
     assert toolkits.library_packages().keys() == {key for key in records if "cpu" in records[key].backends}
     in_every_image = {"hip", "hiprtc", "roctx", "nvml_layer"}
     of_rocm = {key for key in records if records[key].backends == ("rocm",)}
-    assert set(toolkits.toolkit("rocm").variant_for) == of_rocm - in_every_image
+    assert set(toolkits.toolkit("rocm").variant_for) == of_rocm - in_every_image | {"torch"}
     for target in architectures.devices():
         vendor, name = architectures.resolve(target)
         assert any(toolkits.builds(release, name) for release in toolkits.toolkit(vendor).releases), target

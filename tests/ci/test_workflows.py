@@ -138,6 +138,29 @@ def test_the_github_check_job_runs(tmp_path, printed, published):
     assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "sub/w.cu"
 
 
+def test_a_job_installs_the_pytorch_of_its_toolkit(tmp_path, printed):
+    root = project(tmp_path, "sub", "", TREE | {"k.cu": "#include <ATen/ATen.h>\n" + TREE["k.cu"]})
+    github = yaml.safe_load(printed(root, "--workflow"))
+    gitlab = yaml.safe_load(printed(root, "--workflow", "--format", "gitlab"))
+    entries = {job["torch_build"]: job for job in json.loads(printed(root))["include"]}
+    assert list(entries) == ["", "cu130", "rocm6.4"]
+    assert gitlab["demo rocm-6.4"]["variables"]["TORCH_BUILD"] == "rocm6.4"
+    assert entries["rocm6.4"]["image"].endswith("-complete")
+    install = step(github, "build", "Install hipgen")
+
+    def installed(build, index, status=0):
+        pip_that_prints = 'python3() { mkdir "$3/bin"; ln -s "$(type -P echo)" "$3/bin/pip"; }\n'
+        env = {"TORCH_INDEX": index, "TMPDIR": str(tmp_path), "GITHUB_PATH": os.devnull}
+        env = step_environment(github, install, entries[build]) | env
+        return shell(pip_that_prints + install["run"], tmp_path, env, status)
+
+    assert (
+        "--index-url https://example.org/rocm6.4 torch" in installed("rocm6.4", "https://example.org/").stdout
+    )
+    assert "Set the CI variable TORCH_INDEX" in installed("rocm6.4", "", status=1).stderr
+    assert installed("cu130", "").stdout.endswith("install --quiet torch\n")
+
+
 def test_the_gitlab_check_job_notices_drift(tmp_path, printed):
     root = project(tmp_path, "sub", "")
     workflow = yaml.safe_load(printed(root, "--workflow", "--format", "gitlab"))
