@@ -81,7 +81,10 @@ def with_unknown_calls(settings: Settings, targets: Sequence[Target]) -> set[str
 
 
 def stale_copies(scan: Scan) -> Iterator[Diagnostic]:
-    for path in scan.hidden_by_generated:
+    """Generated files lead the include path, but a compiler first looks beside the includer."""
+    every = (edge for edges in scan.tree.edges.values() for edge in edges) if scan.hidden_by_generated else ()
+    at_risk = {edge.path for edge in every if edge.folder is None or edge.spelling in scan.tree.ambiguous}
+    for path in sorted(at_risk.intersection(scan.hidden_by_generated)):
         message = "the build generates a file of this path, and a compiler may find this copy instead"
         yield Diagnostic(
             path, 0, "warning", "generated-copy", message, "remove it, or its entry under [generate]"

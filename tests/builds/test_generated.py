@@ -85,8 +85,17 @@ def test_configure_runs_no_generator(tmp_path, capsys):
     for name in ("configure", "check", "report"):
         assert command(capsys, name, tmp_path).err == ""
     assert not (tmp_path / "ran").exists()
-    make_tree(tmp_path, {"a.h": ""})
-    assert "[generated-copy]" in command(capsys, "configure", tmp_path).err
+
+
+@pytest.mark.cxx
+@pytest.mark.parametrize(("includer", "is_found"), [("lib/main.cc", True), ("main.cc", False)])
+def test_a_copy_of_a_generated_file_counts_only_beside_its_includer(tmp_path, capsys, includer, is_found):
+    config = '[generate."lib/a.h"]\ntext = "int a();"\n'
+    make_tree(
+        tmp_path, {"hipgen.toml": config, includer: '#include "a.h"\n' + MAIN, "lib/a.h": "#error stale"}
+    )
+    assert ("[generated-copy]" in command(capsys, "configure", tmp_path).err) == is_found
+    command(capsys, "build", tmp_path, "--backend", "cpu", status=int(is_found))
 
 
 @pytest.mark.parametrize(
