@@ -1,8 +1,11 @@
-"""Tells an installed PyTorch's include folders from a project's."""
+"""Tells an installed PyTorch from a project that uses it, and both from PyTorch's own sources."""
 
 from __future__ import annotations
 
 import os
+
+# A tree with this file is PyTorch itself or holds a copy of it, so PyTorch's names are the tree's own.
+OWN_C10 = "c10/cuda/CUDAStream.h"
 
 
 def holds_installed_torch(folder: str) -> bool:

@@ -38,7 +38,7 @@ class Renames:
         """The rules for a file and its includes that change; nothing if the settings leave it alone."""
         if not self._rules and not self._moved:
             return ()
-        is_cuda = path in self._scan.files and self._scan.files[path].kind == "cuda"
+        is_cuda = self._scan.kind_of(path) == "cuda"
         rules = tuple(rule for paths, rule in self._rules if (path in paths if paths else is_cuda))
         headers = tuple(self._moved_includes(path))
         return (rules, headers) if rules or headers else ()

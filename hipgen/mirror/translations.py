@@ -16,7 +16,6 @@ from hipgen.port.context import Context, Threshold, may_bring_cuda_h
 from hipgen.port.declared_spaces import DeclaredSpaces
 from hipgen.port.older_branches import Guard, decide, in_question
 from hipgen.port.translator import Translation, Translator
-from hipgen.scan import naming
 
 Topics = tuple[str, ...]
 Lowered = Mapping[str, frozenset[Threshold]]
@@ -53,12 +52,13 @@ class Translations:
     def context(self, path: str) -> Context:
         if path not in self._contexts:
             scan = self.project.scan
-            file = scan.files.get(path)
-            kind = file.kind if file else (naming.kind_by_name(naming.parse(path)) or ("cpu",))[0]
+            mapped = self.project.settings.rocm.header_mappings
+            own = {edge.spelling for edge in scan.tree.edges[path] if edge.path}
             self._contexts[path] = Context(
-                is_hip=kind == "hip",
+                is_hip=scan.kind_of(path) == "hip",
                 own_names=scan.tree.own_names[path],
-                own_headers=frozenset([edge.spelling for edge in scan.tree.edges[path] if edge.path]),
+                # One header of the tree may be mapped to another.
+                own_headers=frozenset(each for each in own if mapped.get(each) not in own),
                 sees_cuda_h=not scan.tree.facts[path].names_cuda_version or path in self._beside_cuda_h,
                 lowered=self.lowered[path] if path in self.undecided else frozenset(),
                 declared_spaces=self.declared_spaces(path),

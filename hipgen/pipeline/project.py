@@ -8,7 +8,8 @@ from pathlib import Path
 from hipgen import settings
 from hipgen.base import hiding, layout
 from hipgen.base.parallel import in_other_process
-from hipgen.base.watch import Signature, Watch
+from hipgen.base.watch import ABSENT, Signature, Watch
+from hipgen.catalog.torch_headers import OWN_C10
 from hipgen.plan.project import Project
 from hipgen.scan import scan
 from hipgen.scan.hidden import hidden_sources, misspelled_sources
@@ -58,6 +59,6 @@ def load(
         config, about_setup_py = with_extensions(config, listing.files, watch)
         listing.diagnostics += about_setup_py
     watch.generated_folder = generated_folder
-    catalog = load_catalog(config)
+    catalog = load_catalog(config, is_torch=watch.file(OWN_C10) != ABSENT)
     cache_file = str((cache_folder or root / layout.CACHE) / "facts")
     return Project(root, config, catalog, scan(listing, config.settings, catalog, watch, cache_file), watch)

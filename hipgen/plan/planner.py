@@ -85,8 +85,11 @@ def plan(scan: Scan, config: Config, catalog: Catalog, *, failed: Iterable[str] 
         for backend in BACKENDS
         if named.depends is not None or not settings.infer_targets
     }
+    # Hand-written HIP uses the new names, which the scan cannot match with their definitions.
+    renamed = {target.name for target in targets if target.backend == "rocm" and settings.rocm.renames}
     generated.refuse_impossible(config, scan, targets)
-    parts = Parts(targets, stated | generated.with_unknown_calls(settings, targets), scan.tree, definitions)
+    linking_whole = stated | renamed | generated.with_unknown_calls(settings, targets)
+    parts = Parts(targets, linking_whole, scan.tree, definitions)
     left_out = {backend: available[backend].left_out for backend in BACKENDS}
     clashes = tuple(parts.clashes())
     return Plan(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hipgen.port.context import Destination
     from hipgen.scan.classify import ClassifiedFile
     from hipgen.scan.files_with_tests import FilesWithTests
+    from hipgen.scan.naming import Kind
     from hipgen.scan.tree import Tree
     from hipgen.scan.walk import Listing
     from hipgen.settings.model import Settings
@@ -40,6 +41,13 @@ class Scan:
     uses_torch: bool  # hipify-torch's mappings are wanted, which rename USE_CUDA to USE_ROCM
     diagnostics: tuple[Diagnostic, ...]
     caches: Callable[[], Mapping[str, bytes]]  # for the write stage to store
+
+    def kind_of(self, path: str) -> Kind:
+        """A file that is skipped and yet included has only its name to go by."""
+        from hipgen.scan import naming
+
+        file = self.files.get(path)
+        return file.kind if file else (naming.kind_by_name(naming.parse(path)) or ("cpu",))[0]
 
 
 def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, cache_file: str) -> Scan:
@@ -69,7 +77,7 @@ def scan(listing: Listing, settings: Settings, catalog: Catalog, watch: Watch, c
     resolver = MovedHeaderResolver(
         includable, watch, [path for each in options for path in each.include_dirs], is_vendor
     )
-    resolver.moved = settings.rocm.moved_headers
+    resolver.moved, resolver.mapped = settings.rocm.moved_headers, settings.rocm.header_mappings
     gpu_links = _gpu_links(listing, watch.root)
     own = dict.fromkeys([*listing.files, *gpu_links, *(() if listing.is_partial else watch.generated)])
     paths = [path for path in own if is_code(path) or listing.is_partial]

@@ -6,7 +6,7 @@ import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -42,6 +42,8 @@ def join(folder: str, spelling: str) -> str:
 
 
 class Resolver:
+    mapped: Mapping[str, str] = {}  # the setting `rocm.header_mappings`
+
     def __init__(
         self, listing: Listing, watch: Watch, configured: Iterable[str], is_vendor: Callable[[str], bool]
     ) -> None:

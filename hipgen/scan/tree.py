@@ -113,12 +113,25 @@ def _edges(path: str, facts: Facts, path_macros: Mapping[str, set[str]], resolve
     includes = facts.includes
     if facts.computed_includes:
         includes += tuple(_computed_includes(facts, path_macros, resolver))
-    # A header of the tree that is only asked for must be in the mirror too, or the answer would differ.
-    includes += tuple(probe for probe in facts.probes if resolver.resolve(folder, *probe[:2]))
-    return [
+    # The mirror must also hold the tree's headers that are only asked for, and those that replace others.
+    extra = [*facts.probes, *_replacements(includes, resolver.mapped)] if resolver.mapped else facts.probes
+    includes += tuple(each for each in extra if resolver.resolve(folder, *each[:2]))
+    edges = [
         Edge(spelling, line, guard, *resolver.resolve(folder, spelling, angled) or _OUTSIDE)
         for spelling, angled, line, guard in includes
     ]
+    return [edge._replace(path="", folder=None) if _means_a_namesake(edge, edges) else edge for edge in edges]
+
+
+def _replacements(includes: Sequence[Include], mapped: Mapping[str, str]) -> list[Include]:
+    return [(mapped[old], angled, line, MAYBE) for old, angled, line, _ in includes if old in mapped]
+
+
+def _means_a_namesake(edge: Edge, edges: Sequence[Edge]) -> bool:
+    """A file that always includes `util/numa.h` means another header by a <numa.h> under an `#if`."""
+    if edge.guard == ALWAYS or edge.folder is None or "/" in edge.spelling:
+        return False
+    return any(each.path == edge.path and each.guard == ALWAYS and "/" in each.spelling for each in edges)
 
 
 def _computed_includes(

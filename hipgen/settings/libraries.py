@@ -12,8 +12,11 @@ from hipgen.settings.model import LibrarySettings
 from hipgen.settings.schema import did_you_mean
 
 
-def load_catalog(config: Config) -> Catalog:
+def load_catalog(config: Config, *, is_torch: bool = False) -> Catalog:
+    """No include in PyTorch's own sources means an installed PyTorch, which would define everything again."""
     records = built_in_libraries()
+    if is_torch:
+        records["torch"] = dataclasses.replace(records["torch"], headers=())
     wishes = config.settings.libraries
     for key, wish in wishes.items():
         if key not in records and not (wish.package or wish.files or wish.headers):

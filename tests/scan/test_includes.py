@@ -32,6 +32,13 @@ def test_a_namesake_of_a_system_or_toolkit_header_is_found_only_beside_its_inclu
     assert included(tmp_path, files, "utils/y.cc") == [("utils/math.h", None), ("utils/cuda.h", None)]
 
 
+def test_a_wrapper_does_not_hide_the_header_that_it_wraps(tmp_path):
+    optional = "#ifdef WITH_NUMA\n#include <numa.h>\n#endif\n"
+    files = {"util/numa.h": "", "util/numa.cc": "#include <util/numa.h>\n" + optional, "other.cc": optional}
+    assert included(tmp_path, files, "util/numa.cc") == [("util/numa.h", ""), ("", None)]
+    assert included(tmp_path, files, "other.cc") == [("util/numa.h", "util")]
+
+
 def test_excluded_headers_are_reached_by_path_or_through_configured_folders(tmp_path):
     files = {
         "hipgen.toml": 'exclude = ["vendor/"]\ninclude_dirs = ["vendor/b"]\n',
