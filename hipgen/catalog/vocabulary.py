@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import ClassVar
 
-from hipgen.catalog.names import USER, NameTable
+from hipgen.catalog.names import ROCBLAS, USER, NameTable
 from hipgen.catalog.names.builtin import builtin_headers
 from hipgen.catalog.rules import Rule, load_rules
 
@@ -14,7 +14,7 @@ _WARP_TOPICS = ("warp/intrinsics", "warp/cub", "warp/cub_items")
 
 
 class Vocabulary:
-    """The rules override the table, except for the user's own mappings in it."""
+    """The rules override the table, except for the user's own mappings and rocBLAS's names in it."""
 
     _made: ClassVar[dict[object, Vocabulary]] = {}
 
@@ -24,7 +24,7 @@ class Vocabulary:
         topics = {}
         for name, rule in load_rules().items():
             entry = table.names.get(name)
-            if name.startswith("<") or (entry and entry.library == USER):
+            if name.startswith("<") or (entry and entry.library in (USER, ROCBLAS)):
                 continue
             twins[name] = rule.becomes or twins.get(name) or name
             if rule.topic:

@@ -160,6 +160,7 @@ def name_table(settings: Settings, watch: Watch, *, torch: bool) -> NameTable:
         headers=rocm.header_mappings,
         torch=torch,
         torch_overrides=torch and rocm.hipify_torch == "override",
+        rocblas="cublas" in settings.libraries and settings.libraries["cublas"].twin == "rocblas",
     )
 
 

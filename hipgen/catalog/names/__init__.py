@@ -1,6 +1,7 @@
 """The table of CUDA names and headers with their HIP twins.
 
-Its layers, each over the one before: built in, hipify-torch, custom_hipify_mappings.json, the settings.
+Its layers, each over the one before: built in, hipify-torch, rocBLAS, custom_hipify_mappings.json,
+the settings.
 """
 
 from __future__ import annotations
@@ -13,13 +14,13 @@ from types import MappingProxyType
 from hipgen.base.diagnostics import Diagnostic
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.catalog.names.layer import Layer
-from hipgen.catalog.names.table import TORCH, USER, Name, NameTable
+from hipgen.catalog.names.rocblas import with_rocblas
+from hipgen.catalog.names.table import ROCBLAS, TORCH, USER, Name, NameTable
+from hipgen.catalog.torch_headers import OWN_C10
 
-__all__ = ["TORCH", "USER", "Name", "NameTable", "layer_files", "load_table"]
+__all__ = ["ROCBLAS", "TORCH", "USER", "Name", "NameTable", "layer_files", "load_table"]
 
 _NONE: Mapping[str, str] = MappingProxyType({})
-# A tree with this file is PyTorch itself or holds a copy of it, so PyTorch's names are the tree's own.
-_OWN_C10 = "c10/cuda/CUDAStream.h"
 _NO_HIPIFY_TORCH = Diagnostic(
     "",
     0,
@@ -37,6 +38,7 @@ def load_table(
     headers: Mapping[str, str] = _NONE,
     torch: bool = False,
     torch_overrides: bool = False,
+    rocblas: bool = False,
 ) -> NameTable:
     """The table for the tree at `root`, with the user's `names` and `headers` on top.
 
@@ -48,6 +50,8 @@ def load_table(
     table = builtin_table()
     if torch:
         table = _with_hipify_torch(table, root, overrides=torch_overrides)
+    if rocblas:
+        table = with_rocblas(table)
     for path in (root / name for name in custom.FILE_NAMES):
         if os.path.lexists(path):
             layer, warnings = custom.read_custom_mappings(path)
@@ -61,7 +65,7 @@ def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
 
     files = [root / name for name in custom.FILE_NAMES]
     if torch:
-        files.append(root / _OWN_C10)
+        files.append(root / OWN_C10)
         for path in hipify_torch.candidates(root):
             files.append(path)
             if os.path.isfile(path):
@@ -73,11 +77,12 @@ def layer_files(root: Path, torch: bool) -> tuple[Path, ...]:
 def _with_hipify_torch(table: NameTable, root: Path, *, overrides: bool) -> NameTable:
     from hipgen.catalog.names import hipify_torch, torch_warps
 
-    is_extension = not os.path.isfile(root / _OWN_C10)
+    is_extension = not os.path.isfile(root / OWN_C10)
     if path := hipify_torch.find_mappings(root):
         layer = hipify_torch.read_mappings(path, with_torch_names=is_extension)
     else:
-        layer, table = hipify_torch.WITHOUT_HIPIFY, table._replace(diagnostics=(_NO_HIPIFY_TORCH,))
+        layer = hipify_torch.WITHOUT_HIPIFY
+        table = table._replace(diagnostics=(_NO_HIPIFY_TORCH,) if is_extension else ())
     if is_extension:
         layer = layer._replace(names={**layer.names, **torch_warps.NAMES})
     if not overrides:

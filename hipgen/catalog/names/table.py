@@ -10,13 +10,14 @@ from hipgen.base.diagnostics import Diagnostic
 # In place of a library's key, for names that come from a layer.
 USER = ""
 TORCH = "torch"
+ROCBLAS = "rocblas"
 
 
 class Name(NamedTuple):
     """What a CUDA identifier is on ROCm."""
 
     hip: str  # empty: it has no twin
-    library: str  # the key of its CUDA library, or USER or TORCH
+    library: str  # the key of its CUDA library, or one of the three above
     since: str  # the first ROCm known to have the twin; empty: unknown
     verified: bool  # the tests compile the twin against real ROCm headers
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Set
 from functools import cache
 
 from hipgen.catalog.knowledge import listed, missing_names, words_of
+from hipgen.catalog.names import ROCBLAS
 from hipgen.catalog.rules import load_rules
 from hipgen.catalog.vocabulary import Vocabulary
 from hipgen.cxx.includes import includes
@@ -40,7 +41,9 @@ def _absent(vocabulary: Vocabulary) -> frozenset[bytes]:
 
 
 def _lacks(file: File, index: int, name: str) -> Site:
-    return file.site(index, "no-twin", "error", f"ROCm has no {name}", subject=name)
+    row = file.vocabulary.table.names.get(name)
+    place = "rocBLAS" if row and row.library == ROCBLAS else "ROCm"
+    return file.site(index, "no-twin", "error", f"{place} has no {name}", subject=name)
 
 
 def left_as_they_are(file: File, names: Set[bytes]) -> list[int]:
