@@ -8,39 +8,20 @@ from tools.conformance.declarations import overloads
 
 pytestmark = pytest.mark.cuda_headers
 
-# Other overloads of these names compile, so only `hipgen report --compile` can name these.
-NEED_TYPES = {
-    "__half::__half(__nv_bfloat16)",
-    "__half::operator=(const volatile __half_raw &)",
-    *(f"atomicCAS{scope}(_T *, _T, _T)" for scope in ("", "_block", "_system")),
-    *(f"atomicExch{scope}(_T *, _T)" for scope in ("", "_block", "_system")),
-}
-# HIP's gives a long long and CUDA's a long, which is as wide.
-OTHER_SPELLING = {"clock() [type]"}
-
 
 @pytest.fixture(scope="module")
 def functions(tmp_path_factory):
     return coverage.Functions(tmp_path_factory.mktemp("functions"))
 
 
-def unreported(failures):
-    left = [
-        each for each in failures if not each.is_reported and each.probe.overload.signature not in NEED_TYPES
-    ]
-    return [str(each) for each in left if str(each).partition(":")[0] not in OTHER_SPELLING]
-
-
 def test_functions_compile_beside_each_other_or_are_reported(functions, prefix, version):
     errors = functions.errors_together(prefix)
     failures = functions.failures(errors, version)
-    assert unreported(failures) == []
+    assert [str(each) for each in failures if not each.is_reported] == []
 
-    # The device runtime is a library of its own, which serves dynamic parallelism.
-    built_in = [each for each in overloads(coverage.AMPERE) if each.area != "the device runtime"]
-    share = coverage.share(built_in, failures)
-    assert share.functions > 1300
-    assert share.functions_compiled >= 0.97 * share.functions
+    share = coverage.share(overloads(coverage.AMPERE), failures)
+    assert share.functions > 1400
+    assert share.functions_compiled >= 0.98 * share.functions
     if version == "6.4":
         assert "\n".join(coverage.table(failures)) in (REPOSITORY / "docs/reference/coverage.md").read_text()
     if version != "5.2":  # Its device libraries need optimised code, which takes too long here.

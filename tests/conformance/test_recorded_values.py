@@ -9,7 +9,6 @@ from tools.conformance.samples import SLOT
 
 pytestmark = pytest.mark.cuda_headers
 
-DOES_NOT_COMPILE = "__half::__half(__nv_bfloat16)"
 # Its device libraries cut the exponent to 32 bits, and drop the sign of a zero.
 WRONG_IN_ROCM_5 = {"scalbln", "scalblnf", "nextafter", "nextafterf"}
 
@@ -28,7 +27,7 @@ def test_a_function_that_computes_nothing_is_noticed(signature):
 def test_results_equal_the_recording(prefix, version, tmp_path):
     if " avx2 " not in Path("/proc/cpuinfo").read_text():
         pytest.skip("the kernels are run as code for an x86-64 with AVX2")
-    cases = {signature: case for signature, case in values.cases().items() if signature != DOES_NOT_COMPILE}
+    cases = values.cases()
     recorded = values.recorded()
     differing = {
         cases[signature].overload.name if version == "5.2" else signature

@@ -28,7 +28,8 @@ SINGLE_FILES = {
         #define LAUNCH(kernel) kernel<<<1, 1>>>()
         struct Node { __device__ void visit() { child << <1, 1>> >(); } };  // error dynamic-parallelism
         __global__ void parent() { LAUNCH(child); }  // error dynamic-parallelism
-        __global__ void grow(void** p) { cudaMalloc(p, 4); }  // error dynamic-parallelism
+        __global__ void grow(void** p) { cudaMalloc(p, 4); }
+        __global__ void ask(int* p) { cudaGetDevice(p); }  // error dynamic-parallelism
         void host() { LAUNCH(parent); }""",
     "ptx through a macro": """
         #define ASM __asm__ __volatile__
@@ -53,8 +54,15 @@ SINGLE_FILES = {
         #endif
         __global__ void k() { wmma::mma_sync(c, a, b, c); }""",
     "libcu++": """
-        #include <cuda/annotated_ptr>  // error libcudacxx
-        cuda::annotated_ptr<int> counter;  // error libcudacxx""",
+        #include <cuda/std/mdspan>  // error libcudacxx
+        cuda::std::dextents<int, 2> shape;  // error libcudacxx""",
+    "atomics of 16 bytes": """
+        struct alignas(16) Pair { long a, b; };
+        __global__ void k(Pair* pairs, float4* points, void* any, int* counts) {
+          atomicExch(pairs + 1, Pair{});  // error no-twin
+          atomicCAS_system(reinterpret_cast<int4*>(any), int4{}, int4{});  // error no-twin
+          atomicExch(&points[1].x, 1.f), atomicExch((int*)points, 1), atomicExch(counts + pairs->a, 1);
+        }""",
     "a namespace cuda of one's own": """
         #include <thrust/sort.h>
         namespace cuda { struct barrier {}; }
@@ -65,8 +73,8 @@ SINGLE_FILES = {
         }""",
     "no twin": """
         #include <npp.h>  // error no-twin-header
-        void f() { cublasXtCreate(nullptr); }  // error no-twin
-        __global__ void k(float* x) { *x = __barrier_sync(*x, 1); }  // error no-twin""",
+        void f() { cusolverMgCreate(nullptr); }  // error no-twin
+        __global__ void k(float* x) { *x = __pm0(*x, 1); }  // error no-twin""",
     "members": """
         struct Mine { int seamlessCubemap; } mine;
         void f(cudaTextureDesc* textures, const cudaDeviceProp& device) {
@@ -92,17 +100,17 @@ SINGLE_FILES = {
           int version = CUDART_VERSION;
         }""",
     "the project's own": """
-        int cublasXtCreate(int) { return 0; }
+        int cusolverMgCreate(int) { return 0; }
         struct Handle { int cudnnDestroy; };
-        int f(Handle h, int nvcuda) { return cublasXtCreate(h.cudnnDestroy + nvcuda); }""",
+        int f(Handle h, int nvcuda) { return cusolverMgCreate(h.cudnnDestroy + nvcuda); }""",
     "a stand-in that ROCm compiles": """
         #ifdef __HIPCC__
-        __device__ float __barrier_sync(float a, float b) { return a + b; }
+        __device__ float __pm0(float a, float b) { return a + b; }
         #define __isConstant(a, b) ((a) * (b))
         #else
         #define __isGridConstant(a, b) ((a) - (b))
         #endif
-        __global__ void k(float* x) { *x = __barrier_sync(*x, __isConstant(1, 2)); }
+        __global__ void k(float* x) { *x = __pm0(*x, __isConstant(1, 2)); }
         __global__ void l(float* x) { *x = __isGridConstant(*x, 1); }  // error no-twin""",
     "cudnn": """
         #include <cudnn.h>  // error cudnn
@@ -158,15 +166,15 @@ def test_lines_count_in_the_original_with_any_line_ends(tmp_path):
 
 
 def test_names_of_one_line_share_a_finding_with_a_remedy_of_their_kind(tmp_path):
-    made = expect(tmp_path, kernel("cublasXtCreate(cublasXtDestroy(x));", "error no-twin"))
-    assert made.findings[0].message == "ROCm has no cublasXtCreate, cublasXtDestroy"
-    assert "one cuBLAS handle" in made.findings[0].remedy
+    made = expect(tmp_path, kernel("cusolverMgCreate(cusolverMgDestroy(x));", "error no-twin"))
+    assert made.findings[0].message == "ROCm has no cusolverMgCreate, cusolverMgDestroy"
+    assert "hipSOLVER" in made.findings[0].remedy
 
 
 def test_a_mapping_of_the_users_is_a_twin(tmp_path):
-    settings = '[rocm.mappings]\ncublasXtCreate = "mine"\n__barrier_sync = "mine"\n'
+    settings = '[rocm.mappings]\ncusolverMgCreate = "mine"\n__pm0 = "mine"\n'
     settings += '[rocm.header_mappings]\n"npp.h" = "mine.h"\n'
-    expect(tmp_path, "#include <npp.h>\n" + kernel("cublasXtCreate(__barrier_sync(x, x));"), settings)
+    expect(tmp_path, "#include <npp.h>\n" + kernel("cusolverMgCreate(__pm0(x, x));"), settings)
 
 
 def test_a_header_of_the_tree_is_not_the_toolkits(tmp_path):
@@ -182,7 +190,7 @@ def test_a_name_is_an_error_only_where_a_later_release_is_known_to_lack_it(tmp_p
 
 
 def test_hip_version_is_the_one_aimed_at(tmp_path):
-    expect(tmp_path, "#if HIP_VERSION >= 70000000\nvoid f() { cublasXtCreate(); }\n#endif")
+    expect(tmp_path, "#if HIP_VERSION >= 70000000\nvoid f() { cusolverMgCreate(); }\n#endif")
 
 
 def test_cuda_in_hand_written_hip(tmp_path):

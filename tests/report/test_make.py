@@ -134,11 +134,11 @@ def test_the_cache_answers_and_is_never_stale(tmp_path):
         return made.count("error"), bool(caches)
 
     os.makedirs(tmp_path / "build/.hipgen")
-    main = '#include "a.h"\n#if ON\nvoid f() { cublasXtCreate(); }\n#endif\n' + MAIN
+    main = '#include "a.h"\n#if ON\nvoid f() { cusolverMgCreate(); }\n#endif\n' + MAIN
     assert errors({"main.cu": main, "a.h": "#define ON 1\n"}) == (1, True)
     assert errors({})[0] == 1
     assert errors({"a.h": "#define ON 0\n"}) == (0, True)
-    assert errors({"a.h": "#define ON 1\nvoid cublasXtCreate() {}\n"}) == (0, True)
+    assert errors({"a.h": "#define ON 1\nvoid cusolverMgCreate() {}\n"}) == (0, True)
     assert errors({"a.h": "#define ON 1\n"}) == (1, True)
 
 
@@ -151,7 +151,7 @@ def test_a_program_is_blocked_exactly_when_it_does_not_build(tmp_path):
     programs = {
         "called": brev + "__global__ void k(int* x) { *x = reverse(*x); }\n",
         "over": array % 16385,
-        "within": brev + "#define UNUSED cublasXtCreate()\n" + array % 16384,
+        "within": brev + "#define UNUSED cusolverMgCreate()\n" + array % 16384,
     }
     made = report(tmp_path, {f"{name}/main.cu": text + MAIN for name, text in programs.items()})
     hipgen("build", "--backend", "rocm", "--arch", "gfx90a", "--keep-going", "-j1", cwd=tmp_path, status=1)

@@ -6,7 +6,7 @@ from findings import PTX, expect, found, kernel, report
 from support import run
 from trees import MAIN
 
-BAD = "cublasXtCreate();"
+BAD = "cusolverMgCreate();"
 ERROR, WARNING = "error no-twin", "warning no-twin"
 
 
@@ -27,7 +27,7 @@ def under(condition, mark):
         ("CUDNN_VERSION >= 8000", ""),
         ("defined(DEMO_WITH_CUDA)", ""),
         ("defined(NOBODY_DEFINES_THIS)", ""),
-        ("__has_include(<cublasXt.h>)", ""),
+        ("__has_include(<cusolverMg.h>)", ""),
         ("LEVEL > 2", ""),
         ("LEVEL == 2 && FLAG", ERROR),
         ("defined(DEMO_WITH_HIP) && defined(__linux__)", ERROR),
@@ -116,10 +116,10 @@ def test_an_argument_that_a_macro_drops_is_not_code(tmp_path):
         #define NAME(x) #x
         #define SECOND(a, b) b
         void f() {{
-          ON_NVIDIA(check(cublasXtCreate(1, 2)));
-          puts(NAME(cublasXtCreate));
-          SECOND(cublasXtCreate(1, 2), 0);
-          SECOND(g(1, 2), cublasXtCreate());  // {ERROR}
+          ON_NVIDIA(check(cusolverMgCreate(1, 2)));
+          puts(NAME(cusolverMgCreate));
+          SECOND(cusolverMgCreate(1, 2), 0);
+          SECOND(g(1, 2), cusolverMgCreate());  // {ERROR}
         }}"""
     expect(tmp_path, text)
 

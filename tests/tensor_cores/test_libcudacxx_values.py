@@ -33,4 +33,5 @@ def test_calls_give_what_the_manual_says(build_simulated):
     updates = [(31 + 2 * (lane + 1)) << 16 | (95 + lane) << 8 | 127 for lane in range(32)] * 3
     expected = {"updates": " ".join(f"{each:x}" for each in updates), "targets": f"{1 + 8 + 16 + 128:x}*96"}
     expected["free_functions"] = f"{42:x}*96"
+    expected["older_barriers"] = "7*96"
     assert simulated(build_simulated, "by_rule.cuh") == [expected] * 2

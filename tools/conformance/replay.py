@@ -61,25 +61,35 @@ define <2 x half> @amd_{name}_pairs(<2 x half> %a, <2 x half> %b) {{
 )
 
 
-def results(
-    folder: Path, prefix: Sequence[str], cases: dict[str, values.Case]
-) -> Iterator[tuple[str, bytes]]:
-    """The signature of each case, and its slots after the calls."""
-    tree = Tree(folder, {"cases.cu": values.source(cases)})
-    hipcc = tree.hipcc(prefix, "cases.cu")
-    run([*hipcc, "-O1", "-S", "-emit-llvm", "hip/cases.cu", "-o", "amd.ll"], folder)
+def for_the_cpu(
+    folder: Path, prefix: Sequence[str], source: str, stand_ins: Path, *flags: str
+) -> ctypes.CDLL:
+    """A library with the kernels of this CUDA code. The C file `stand_ins` defines what only a GPU has."""
+    tree = Tree(folder, {"cases.cu": source})
+    run(
+        [*tree.hipcc(prefix, "cases.cu"), *flags, "-O1", "-S", "-emit-llvm", "hip/cases.cu", "-o", "amd.ll"],
+        folder,
+    )
     code = (folder / "amd.ll").read_text()
     for pattern, replacement in _FOR_THE_CPU.items():
         code = re.sub(pattern, replacement, code)  # type: ignore[call-overload]
     (folder / "cpu.ll").write_text(code + _ADDED)
-    shutil.copy(Path(__file__).with_name("amd_instructions.c"), folder)
+    shutil.copy(stand_ins, folder)
     version = re.findall(
         r"clang version (\d+)", run([*prefix, "hipcc", "--version"], folder, check=False).stdout
     )[0]
-    flags = ("-w", "-march=x86-64-v3", "-shared", "-fPIC", "-nostdlib", "-lgcc")
-    run([*prefix, f"clang-{version}", "cpu.ll", "amd_instructions.c", *flags, "-o", "cases.so"], folder)
+    linking = ("-w", "-march=x86-64-v3", "-shared", "-fPIC", "-nostdlib", "-lgcc")
+    run([*prefix, f"clang-{version}", "cpu.ll", stand_ins.name, *linking, "-o", "cases.so"], folder)
+    return ctypes.CDLL(str(folder / "cases.so"))
 
-    library = ctypes.CDLL(str(folder / "cases.so"))
+
+def results(
+    folder: Path, prefix: Sequence[str], cases: dict[str, values.Case]
+) -> Iterator[tuple[str, bytes]]:
+    """The signature of each case, and its slots after the calls."""
+    library = for_the_cpu(
+        folder, prefix, values.source(cases), Path(__file__).with_name("amd_instructions.c")
+    )
     for index, (signature, case) in enumerate(cases.items()):
         slots = ctypes.create_string_buffer(case.arguments, len(case.arguments))
         library[f"case{index}"](slots, ctypes.byref(slots, len(slots)))

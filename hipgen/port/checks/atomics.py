@@ -1,12 +1,15 @@
-"""Atomics that hang or miscompute on AMD: locks within a warp, and updates of the host's memory."""
+"""Atomics that fail on AMD: locks within a warp, updates of the host's memory, and those of 16 bytes."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from hipgen.cxx.scopes import scopes
-from hipgen.cxx.source import LONGEST_STATEMENT, Source
+from hipgen.cxx.lexer import is_word
+from hipgen.cxx.scopes import outside_brackets, scopes
+from hipgen.cxx.source import LONGEST_STATEMENT, MEMBER_ACCESS, Source
+from hipgen.cxx.variables import Variables
+from hipgen.port.checks.missing_names import left_as_they_are
 from hipgen.port.file import File, place_of
 from hipgen.port.registry import check
 from hipgen.port.results import Mark, Site
@@ -17,6 +20,9 @@ _LOCKING = [name + scope for name in (b"atomicCAS", b"atomicExch") for scope in 
 _CONSTANT = re.compile(rb"(?:\( [\w ]+ \) )?(?:- )?(?:\d\w*|true|false|[A-Z][A-Z0-9_]+|k[A-Z]\w*)")
 _ONE_THREAD = re.compile(rb"(?:threadIdx \. x|thread_rank \( \)|\btid) == 0|! (?:threadIdx \. x|tid)\b")
 _DEEPEST_BLOCK = 32
+_OF_16_BYTES = b"""int4 uint4 float4 double2 long2 ulong2 longlong2 ulonglong2 cuDoubleComplex
+    __int128 __int128_t __uint128_t""".split()
+_BEFORE_A_TYPE = (b"reinterpret_cast", b"static_cast", b"unsigned")
 
 _NOT_ON_PCIE = [
     b"atomic" + name + scope
@@ -59,6 +65,23 @@ def locks_of_libcudacxx(file: File) -> Iterator[Site]:
             start = 0
         if start and not _is_for_one_thread(source, start):
             yield _contended(file, index)
+
+
+@check(_LOCKING)
+def wide_atomics(file: File) -> Iterator[Site]:
+    """They are templates for any type of 16 bytes, which the call's first argument shows."""
+    source, tokens = file.source, file.tokens
+    aligned = (at for at in source.find([b"alignas", b"__align__"]) if tokens[at + 2] == b"16")
+    classes = [tokens[at + 4] for at in aligned if tokens[at - 1] in (b"struct", b"class")]
+    types = source.find({*_OF_16_BYTES, *classes})
+    wide = {*types, *(use for use, _, _ in Variables(source, types).uses())}
+    for index in left_as_they_are(file, file.words.intersection(_LOCKING)):
+        address = next(iter(source.inside(index + 1)), range(0))
+        words = [at for at in address if is_word(tokens[at]) and tokens[at] not in _BEFORE_A_TYPE]
+        selects_a_member = any(tokens[at] in MEMBER_ACCESS for at in outside_brackets(source, address))
+        if words and words[0] in wide and not selects_a_member:
+            what = f"{tokens[index].decode()} of 16 bytes"
+            yield file.site(index, "no-twin", "error", f"ROCm has no {what}", subject=what)
 
 
 def _contended(file: File, index: int) -> Site:

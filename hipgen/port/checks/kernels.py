@@ -1,9 +1,10 @@
-"""What kernels do that AMD's cannot: launch other kernels, or call the runtime."""
+"""What kernels do that AMD's cannot: launch other kernels, or make some of the runtime's calls."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
+from hipgen.catalog.rules import load_list
 from hipgen.cxx.scopes import scopes
 from hipgen.port.device_runtime import device_runtime_uses
 from hipgen.port.file import File
@@ -18,7 +19,8 @@ def dynamic_parallelism(file: File) -> Iterator[Site]:
     blocks = scopes(file.source)
     for index, called in device_runtime_uses(file.source, file.words, file.vocabulary):
         function = blocks.function_around(index)
-        if function and blocks.runs_on_device_only(index) and called not in file.vocabulary.without_twin:
+        is_settled = called in file.vocabulary.without_twin or called in load_list("in_kernels")
+        if function and blocks.runs_on_device_only(index) and not is_settled:
             name = blocks.function_name(function).decode(errors="replace") or "device code"
             action = f"calls {called.decode()}" if called else "launches a kernel"
             message = f"{name} {action} on the GPU, and ROCm has no dynamic parallelism"

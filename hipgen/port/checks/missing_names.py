@@ -23,8 +23,7 @@ from hipgen.port.results import Observation, OwnDefinition, Place, Site
 
 # Many projects have a namespace `cuda` too, so only what is plainly libcu++'s is named.
 _MISSING_IN_LIBCUDACXX = frozenset(
-    b"""ptx annotated_ptr access_property associate_access_property apply_access_property discard_memory
-    stream_ref barrier_arrive_tx barrier_expect_tx memcpy_async_tx experimental""".split()
+    b"ptx mr barrier_arrive_tx barrier_expect_tx memcpy_async_tx experimental".split()
 )
 _MISSING_IN_STD = frozenset(b"mdspan extents dextents expected unexpected inplace_vector".split())
 _TIMED_WAITS = [
@@ -104,8 +103,10 @@ def names_of_libcudacxx(file: File) -> Iterator[Site]:
 
 @check([b"nvcuda"], on_hip=True)
 def forerunners_of_libcudacxx(file: File) -> Iterator[Site]:
+    """Of this namespace the layer has the barrier, and not the pipeline."""
+    is_for_a_barrier = file.source.find([b"awbarrier"]) and not file.source.find([b"pipeline"])
     for index in file.find([b"nvcuda"]):
-        if file.tokens[index + 1 : index + 3] == [b"::", b"experimental"]:
+        if file.tokens[index + 1 : index + 3] == [b"::", b"experimental"] and not is_for_a_barrier:
             yield _lacks(file, index, "nvcuda::experimental")
 
 

@@ -18,8 +18,9 @@ from hipgen.port.results import Site
 _PRIMITIVES = [
     b"__mbarrier_%s_wait%s" % (kind, form) for kind in (b"test", b"try") for form in (b"", b"_parity")
 ]
+_ARRIVE_TOO = (b"arrive_and_wait", b"__barrier_sync_count")
 _OF_PIPELINES = (b"consumer_wait", b"producer_acquire")
-_WAITS = [b"arrive_and_wait", b"wait_parity", b"wait", *_OF_PIPELINES, *_PRIMITIVES]
+_WAITS = [*_ARRIVE_TOO, b"wait_parity", b"wait", *_OF_PIPELINES, *_PRIMITIVES]
 _ARRIVALS = (b"arrive", b"__mbarrier_arrive")
 _DROPS = (b"arrive_and_drop", b"__mbarrier_arrive_and_drop")
 _OF_CUDA = [*(name for name in _WAITS if name != b"wait"), b"arrive", b"count_down", *_DROPS]
@@ -73,7 +74,7 @@ def _waits(source: Source, branches: ThreadBranches) -> Iterator[int]:
     }
     for index in _calls(source, _WAITS):
         name, function = source.tokens[index], blocks.around(index).function
-        if name == b"arrive_and_wait" or function not in (private if name in _OF_PIPELINES else arrived):
+        if name in _ARRIVE_TOO or function not in (private if name in _OF_PIPELINES else arrived):
             yield index
 
 

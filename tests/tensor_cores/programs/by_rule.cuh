@@ -5,6 +5,8 @@
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
+#include <cuda_awbarrier.h>
+
 #include <cuda/atomic>
 #include <nv/target>
 
@@ -41,4 +43,19 @@ CALL(targets) {
   NV_DISPATCH_TARGET(NV_IS_EXACTLY_SM_75, (taken |= 64;), NV_IS_EXACTLY_SM_80, (taken |= 128;), NV_IS_DEVICE,
                      (taken |= 256;))
   return taken;
+}
+
+CALL(older_barriers) {
+  __shared__ nvcuda::experimental::awbarrier barrier;
+  __shared__ unsigned posted[96];
+  if (thread == 0) init(&barrier, 96);
+  __syncthreads();
+  posted[thread] = thread;
+  barrier.arrive_and_wait();
+  const unsigned opposite = posted[95 - thread];
+  for (const auto token = barrier.arrive(); !barrier.timed_wait(token, 4);) {
+  }
+  posted[thread] = opposite;
+  __barrier_sync_count(3, 96);
+  return posted[95 - thread] - thread + 7;
 }

@@ -36,6 +36,7 @@ HIPGEN_FALLBACK __device__ inline unsigned __isGlobal(const void* address) {
   }
 HIPGEN_ADDRESS_SPACE(global, 1)
 HIPGEN_ADDRESS_SPACE(constant, 1)
+HIPGEN_ADDRESS_SPACE(grid_constant, 0)  // The compiler may copy a kernel's parameter to local memory.
 HIPGEN_ADDRESS_SPACE(shared, 3)
 HIPGEN_ADDRESS_SPACE(local, 5)
 #undef HIPGEN_ADDRESS_SPACE

@@ -28,6 +28,8 @@ HIPGEN_FALLBACK __device__ inline void __nanosleep(unsigned nanoseconds) {
 HIPGEN_FALLBACK __device__ inline void cudaGridDependencySynchronize() {}
 HIPGEN_FALLBACK __device__ inline void cudaTriggerProgrammaticLaunchCompletion() {}
 
+// All threads of the block wait at it, so its number does not matter.
+HIPGEN_FALLBACK __device__ inline void __barrier_sync(unsigned) { __syncthreads(); }
 HIPGEN_FALLBACK __device__ inline int syncthreads_count(bool holds) { return __syncthreads_count(holds); }
 HIPGEN_FALLBACK __device__ inline bool syncthreads_and(bool holds) { return __syncthreads_and(holds); }
 HIPGEN_FALLBACK __device__ inline bool syncthreads_or(bool holds) { return __syncthreads_or(holds); }

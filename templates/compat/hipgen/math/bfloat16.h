@@ -20,6 +20,17 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 // After the runtime, on which it relies.
 #include <hip/hip_fp16.h>
 
+// A member that serves __half(bfloat16), since HIP's __half is constructed from a _Float16.
+#ifdef HIPGEN_AMD_COMPILER
+#define HIPGEN_TO_HALF                                                                         \
+  template <class T, typename std::enable_if<std::is_same<T, _Float16>::value, int>::type = 0> \
+  HIPGEN_EVERYWHERE operator T() const {                                                       \
+    return static_cast<T>(operator float());                                                   \
+  }
+#else
+#define HIPGEN_TO_HALF
+#endif
+
 // HIP's type has conversions and operators from 6.2 on, and from 7 on only clang can read it.
 #if defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_) || \
     (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 && (HIP_VERSION_MAJOR < 7 || defined(__clang__)))
@@ -32,6 +43,7 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 #define _HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_
 #include "bfloat16_fallback.h"
 #endif
+#undef HIPGEN_TO_HALF
 #include "half_and_bfloat16.h"
 
 #define HIPGEN_BFLOAT16 HIPGEN_FALLBACK HIPGEN_EVERYWHERE

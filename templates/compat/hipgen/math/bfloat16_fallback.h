@@ -42,6 +42,7 @@ struct __hip_bfloat16 {
     __builtin_memcpy(&x, &wide, sizeof x);
     return x;
   }
+  HIPGEN_TO_HALF
 
  private:
   static HIPGEN_EVERYWHERE unsigned short round(float x) {

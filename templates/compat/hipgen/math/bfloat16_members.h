@@ -34,6 +34,7 @@
   HIPGEN_FROM(unsigned long long)                                                            \
   template <class T, typename std::enable_if<std::is_same<T, __half>::value, int>::type = 0> \
   explicit HIPGEN_EVERYWHERE __hip_bfloat16(T x) : __hip_bfloat16(__half2float(x)) {}        \
+  HIPGEN_TO_HALF                                                                             \
  protected
 #pragma clang diagnostic pop
 

@@ -24,6 +24,9 @@ HIPGEN_FALLBACK __host__ __device__ inline __half __double2half(double x) {
   return __float2half(hipgen::float_rounded_to_odd(x));
 }
 
+// HIP's __half can be assigned a volatile __half_raw only on the host.
+HIPGEN_EVERYWHERE __half_raw hipgen_read_half(const volatile __half_raw& raw) { return {{raw.data}}; }
+
 #define HIPGEN_HALF_PARTS __half, __half2, __half2float, __float2half, __halves2half2, __low2half, __high2half
 
 HIPGEN_NARROW_CONVERSIONS(half, __half, __half2float, __float2half)
@@ -70,5 +73,7 @@ HIPGEN_IN_FLOAT(sin, sinf(a))
 #undef HIPGEN_IN_FLOAT
 #endif
 
+#else
+#define hipgen_read_half(raw) (raw)
 #endif
 #endif

@@ -38,7 +38,7 @@ HIPGEN_PTX_INLINE _u32 op_barrier_arrive(_u32 number, _u32 threads) {
       if (old.bits != barrier_word::of(old.phase(), old.warps()).bits) old = barrier_word::of(0, 0);
       phase = old.phase();
       const _u32 warps = old.warps() + 1;
-      return 32 * warps >= threads ? barrier_word::of(phase + 1, 0) : barrier_word::of(phase, warps);
+      return hipgen::warp::size * warps >= threads ? barrier_word::of(phase + 1, 0) : barrier_word::of(phase, warps);
     });
   }
   return hipgen::warp::read_lane(phase, leader);
@@ -54,6 +54,10 @@ HIPGEN_PTX_INLINE void op_barrier_sync(_u32 number, _u32 threads) {
 }
 
 }  // namespace hipgen_ptx
+
+HIPGEN_FALLBACK __device__ inline void __barrier_sync_count(unsigned number, unsigned threads) {
+  hipgen_ptx::op_barrier_sync(number, threads);
+}
 
 #endif
 #endif

@@ -7,11 +7,16 @@
 
 #include "../platform.h"
 
-#if defined(HIPGEN_AMD_COMPILER) && defined(__GFX11__)
+#ifdef HIPGEN_AMD_COMPILER
 #include <hip/hip_runtime.h>
+#include <time.h>
 
+#ifdef __GFX11__
 __device__ inline long long clock64() HIPGEN_CORRECTED { return wall_clock64() * 25; }
-__device__ inline long long clock() HIPGEN_CORRECTED { return wall_clock64() * 25; }
+#endif
+
+// HIP's has another result type.
+__device__ inline clock_t clock() HIPGEN_CORRECTED { return clock64(); }
 
 #endif
 #endif
