@@ -15,11 +15,11 @@ PROGRAMS = Path(__file__).parent / "programs"
 def test_the_kernels_pass_their_checks(tmp_path):
     source = (PROGRAMS / "device_runtime.cu").read_text()
     library = replay.for_the_cpu(tmp_path, IN_ROCM_ROOT, source, PROGRAMS / "one_block.c", "-nogpulib")
-    state = (ctypes.c_int * 256)()
+    state = (ctypes.c_byte * 1024)()
     for kernel, threads in [("copy", 1), ("inspect", 1), ("wrap", 1), ("fail", 20), ("fail", 20)]:
         library.launch(library[kernel], threads, state)
-    assert state[:17] == [0] * 17
-    assert any(state[17:])
+    assert [line for line in range(128) if state[line]] == []
+    assert any(state[128:])
 
 
 @pytest.mark.hip_nvidia

@@ -25,7 +25,8 @@ struct box {
   hipPos start;
 
   __device__ char* row(size_t y, size_t z) const {
-    return static_cast<char*>(memory.ptr) + ((start.z + z) * memory.ysize + start.y + y) * memory.pitch + start.x;
+    return static_cast<char*>(memory.ptr) + ((start.z + z) * memory.ysize + start.y + y) * memory.pitch +
+           start.x;
   }
 };
 
@@ -39,8 +40,8 @@ __device__ inline hipError_t for_each_row(hipExtent size, Action action) {
 __device__ inline hipError_t copy_box(box to, box from, hipExtent size, hipMemcpyKind kind) {
   if (kind != hipMemcpyDeviceToDevice && kind != hipMemcpyDefault)
     return last_error::set(last_error::invalid_direction);
-  return for_each_row(size,
-                      [&](size_t y, size_t z) { __builtin_memcpy(to.row(y, z), from.row(y, z), size.width); });
+  return for_each_row(
+      size, [&](size_t y, size_t z) { __builtin_memcpy(to.row(y, z), from.row(y, z), size.width); });
 }
 
 }  // namespace hipgen
@@ -59,9 +60,9 @@ __device__ inline hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* ban
 
 template <class T>
 __device__ inline hipError_t hipMalloc(T** memory, size_t size) {
-  if (!memory) return hipgen::last_error::set(hipgen::last_error::invalid_value);
-  *memory = static_cast<T*>(size ? malloc(size) : nullptr);
-  return *memory || !size ? hipSuccess : hipgen::last_error::set(hipgen::last_error::out_of_memory);
+  if (!memory || !size) return hipgen::last_error::set(hipgen::last_error::invalid_value);
+  *memory = static_cast<T*>(malloc(size));
+  return *memory ? hipSuccess : hipgen::last_error::set(hipgen::last_error::out_of_memory);
 }
 
 __device__ inline hipError_t hipFree(void* memory) {
@@ -71,7 +72,7 @@ __device__ inline hipError_t hipFree(void* memory) {
 
 // A stream or an event has no state, so its handle need only differ from the null stream's.
 __device__ inline hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
-  return hipgen::give(stream, reinterpret_cast<hipStream_t>(8), flags == hipStreamNonBlocking);
+  return hipgen::give(stream, reinterpret_cast<hipStream_t>(8), flags <= hipStreamNonBlocking);
 }
 __device__ inline hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
   return hipgen::give(event, reinterpret_cast<hipEvent_t>(8), flags == hipEventDisableTiming);
@@ -85,15 +86,18 @@ __device__ inline hipError_t hipEventRecordWithFlags(hipEvent_t, hipStream_t = 0
 __device__ inline hipError_t hipStreamWaitEvent(hipStream_t, hipEvent_t, unsigned = 0) { return hipSuccess; }
 
 __device__ inline hipError_t hipgen_memcpy_3d_async(const hipMemcpy3DParms* copy, hipStream_t = 0) {
-  if (!copy || copy->srcArray || copy->dstArray) return hipgen::last_error::set(hipgen::last_error::invalid_value);
-  return hipgen::copy_box({copy->dstPtr, copy->dstPos}, {copy->srcPtr, copy->srcPos}, copy->extent, copy->kind);
+  if (!copy || copy->srcArray || copy->dstArray)
+    return hipgen::last_error::set(hipgen::last_error::invalid_value);
+  return hipgen::copy_box({copy->dstPtr, copy->dstPos}, {copy->srcPtr, copy->srcPos}, copy->extent,
+                          copy->kind);
 }
 
 __device__ inline hipError_t hipgen_memcpy_2d_async(void* to, size_t to_pitch, const void* from,
                                                     size_t from_pitch, size_t width, size_t height,
                                                     hipMemcpyKind kind, hipStream_t = 0) {
   return hipgen::copy_box({{to, to_pitch, width, height}, {}},
-                          {{const_cast<void*>(from), from_pitch, width, height}, {}}, {width, height, 1}, kind);
+                          {{const_cast<void*>(from), from_pitch, width, height}, {}}, {width, height, 1},
+                          kind);
 }
 
 __device__ inline hipError_t hipMemcpyAsync(void* to, const void* from, size_t size, hipMemcpyKind kind,
@@ -101,9 +105,11 @@ __device__ inline hipError_t hipMemcpyAsync(void* to, const void* from, size_t s
   return hipgen_memcpy_2d_async(to, size, from, size, size, 1, kind);
 }
 
-__device__ inline hipError_t hipMemset3DAsync(hipPitchedPtr memory, int byte, hipExtent size, hipStream_t = 0) {
+__device__ inline hipError_t hipMemset3DAsync(hipPitchedPtr memory, int byte, hipExtent size,
+                                              hipStream_t = 0) {
   const hipgen::box to{memory, {}};
-  return hipgen::for_each_row(size, [&](size_t y, size_t z) { __builtin_memset(to.row(y, z), byte, size.width); });
+  return hipgen::for_each_row(size,
+                              [&](size_t y, size_t z) { __builtin_memset(to.row(y, z), byte, size.width); });
 }
 
 __device__ inline hipError_t hipMemset2DAsync(void* to, size_t pitch, int byte, size_t width, size_t height,

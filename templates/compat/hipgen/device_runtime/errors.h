@@ -22,9 +22,8 @@ class last_error {
   }
 
   __device__ static hipError_t set(kind error) {
-    atomic_update<__HIP_MEMORY_SCOPE_WORKGROUP>(word(), [=](bits old) {
-      return (checked(old) & ~(bits(3) << shift())) | bits(error) << shift();
-    });
+    atomic_update<__HIP_MEMORY_SCOPE_WORKGROUP>(
+        word(), [=](bits old) { return (checked(old) & ~(bits(3) << shift())) | bits(error) << shift(); });
     return status(error);
   }
 
@@ -66,25 +65,51 @@ __device__ inline hipError_t hipGetLastError() {
   return status;
 }
 
-// Device code can meet only these statuses, unless the host hands it another.
-#define HIPGEN_STATUSES(CASE)                                                 \
-  CASE(hipSuccess, "no error")                                                \
-  CASE(hipErrorInvalidValue, "invalid argument")                              \
-  CASE(hipErrorOutOfMemory, "out of memory")                                  \
-  CASE(hipErrorInvalidMemcpyDirection, "invalid copy direction for memcpy")
-
 __device__ inline const char* hipGetErrorName(hipError_t status) {
-#define HIPGEN_NAME(error, text) status == error ? #error:
-  return HIPGEN_STATUSES(HIPGEN_NAME) "hipErrorUnknown";
+#define HIPGEN_NAME(name) \
+  case hipError##name: return "hipError" #name;
+  switch (status) {
+    case hipSuccess: return "hipSuccess";
+    HIPGEN_NAME(InvalidValue) HIPGEN_NAME(OutOfMemory) HIPGEN_NAME(NotInitialized)
+    HIPGEN_NAME(Deinitialized) HIPGEN_NAME(ProfilerDisabled) HIPGEN_NAME(ProfilerNotInitialized)
+    HIPGEN_NAME(ProfilerAlreadyStarted) HIPGEN_NAME(ProfilerAlreadyStopped)
+    HIPGEN_NAME(InvalidConfiguration) HIPGEN_NAME(InvalidPitchValue) HIPGEN_NAME(InvalidSymbol)
+    HIPGEN_NAME(InvalidDevicePointer) HIPGEN_NAME(InvalidMemcpyDirection) HIPGEN_NAME(InsufficientDriver)
+    HIPGEN_NAME(MissingConfiguration) HIPGEN_NAME(PriorLaunchFailure) HIPGEN_NAME(InvalidDeviceFunction)
+    HIPGEN_NAME(NoDevice) HIPGEN_NAME(InvalidDevice) HIPGEN_NAME(InvalidImage) HIPGEN_NAME(InvalidContext)
+    HIPGEN_NAME(ContextAlreadyCurrent) HIPGEN_NAME(MapFailed) HIPGEN_NAME(UnmapFailed)
+    HIPGEN_NAME(ArrayIsMapped) HIPGEN_NAME(AlreadyMapped) HIPGEN_NAME(NoBinaryForGpu)
+    HIPGEN_NAME(AlreadyAcquired) HIPGEN_NAME(NotMapped) HIPGEN_NAME(NotMappedAsArray)
+    HIPGEN_NAME(NotMappedAsPointer) HIPGEN_NAME(ECCNotCorrectable) HIPGEN_NAME(UnsupportedLimit)
+    HIPGEN_NAME(ContextAlreadyInUse) HIPGEN_NAME(PeerAccessUnsupported) HIPGEN_NAME(InvalidKernelFile)
+    HIPGEN_NAME(InvalidGraphicsContext) HIPGEN_NAME(InvalidSource) HIPGEN_NAME(FileNotFound)
+    HIPGEN_NAME(SharedObjectSymbolNotFound) HIPGEN_NAME(SharedObjectInitFailed)
+    HIPGEN_NAME(OperatingSystem) HIPGEN_NAME(InvalidHandle) HIPGEN_NAME(IllegalState)
+    HIPGEN_NAME(NotFound) HIPGEN_NAME(NotReady) HIPGEN_NAME(IllegalAddress)
+    HIPGEN_NAME(LaunchOutOfResources) HIPGEN_NAME(LaunchTimeOut) HIPGEN_NAME(PeerAccessAlreadyEnabled)
+    HIPGEN_NAME(PeerAccessNotEnabled) HIPGEN_NAME(SetOnActiveProcess) HIPGEN_NAME(ContextIsDestroyed)
+    HIPGEN_NAME(Assert) HIPGEN_NAME(HostMemoryAlreadyRegistered) HIPGEN_NAME(HostMemoryNotRegistered)
+    HIPGEN_NAME(LaunchFailure) HIPGEN_NAME(CooperativeLaunchTooLarge) HIPGEN_NAME(NotSupported)
+    HIPGEN_NAME(StreamCaptureUnsupported) HIPGEN_NAME(StreamCaptureInvalidated)
+    HIPGEN_NAME(StreamCaptureMerge) HIPGEN_NAME(StreamCaptureUnmatched) HIPGEN_NAME(StreamCaptureUnjoined)
+    HIPGEN_NAME(StreamCaptureIsolation) HIPGEN_NAME(StreamCaptureImplicit) HIPGEN_NAME(CapturedEvent)
+    HIPGEN_NAME(StreamCaptureWrongThread) HIPGEN_NAME(GraphExecUpdateFailure) HIPGEN_NAME(RuntimeMemory)
+    HIPGEN_NAME(RuntimeOther)
+    default: return "hipErrorUnknown";
+  }
 #undef HIPGEN_NAME
 }
 
+// The errors that arise in device code have the host's text, and the others their name.
 __device__ inline const char* hipGetErrorString(hipError_t status) {
-#define HIPGEN_TEXT(error, text) status == error ? text:
-  return HIPGEN_STATUSES(HIPGEN_TEXT) "unknown error";
-#undef HIPGEN_TEXT
+  switch (status) {
+    case hipSuccess: return "no error";
+    case hipErrorInvalidValue: return "invalid argument";
+    case hipErrorOutOfMemory: return "out of memory";
+    case hipErrorInvalidMemcpyDirection: return "invalid copy direction for memcpy";
+    default: return hipGetErrorName(status);
+  }
 }
-#undef HIPGEN_STATUSES
 
 #endif
 #endif

@@ -56,7 +56,8 @@ class annotated_ptr {
   constexpr annotated_ptr() noexcept {}
   constexpr explicit annotated_ptr(T* given) : address(given) {}
   constexpr annotated_ptr(T* given, access_property) : address(given) {}
-  template <class U, class Other, class = typename ::std::enable_if<::std::is_convertible<U*, T*>::value>::type>
+  template <class U, class Other,
+            class = typename ::std::enable_if< ::std::is_convertible<U*, T*>::value>::type>
   constexpr annotated_ptr(const annotated_ptr<U, Other>& other) : address(other.get()) {}
 
   constexpr T* get() const noexcept { return address; }

@@ -33,7 +33,9 @@ class awbarrier {
 
   // These two may return before their time is up.
   __device__ bool try_wait(arrival_token token, uint32_t) { return __mbarrier_test_wait(&word, token.state); }
-  __device__ bool try_wait_parity(bool parity, uint32_t) { return __mbarrier_test_wait_parity(&word, parity); }
+  __device__ bool try_wait_parity(bool parity, uint32_t) {
+    return __mbarrier_test_wait_parity(&word, parity);
+  }
 
   __device__ bool timed_wait(arrival_token token, uint32_t cycles) {
     return timed_wait_parity(hipgen::mbarrier::word::parity_of(token.state), cycles);

@@ -31,7 +31,7 @@ class function<Result(Arguments...)> {
   HIPGEN_EVERYWHERE function() noexcept {}
   HIPGEN_EVERYWHERE function(std::nullptr_t) noexcept {}
   HIPGEN_EVERYWHERE function(const function& other) { copy(other); }
-  template <class Target, class = if_callable<Target>>
+  template <class Target, class = if_callable<Target> >
   HIPGEN_EVERYWHERE function(Target target) {
     if (!is_null(target)) hold(target);
   }
@@ -66,11 +66,17 @@ class function<Result(Arguments...)> {
 
  private:
   template <class Target>
-  HIPGEN_EVERYWHERE static bool is_null(const Target&) { return false; }
+  HIPGEN_EVERYWHERE static bool is_null(const Target&) {
+    return false;
+  }
   template <class Target>
-  HIPGEN_EVERYWHERE static bool is_null(Target* pointer) { return !pointer; }
+  HIPGEN_EVERYWHERE static bool is_null(Target* pointer) {
+    return !pointer;
+  }
   template <class Other>
-  HIPGEN_EVERYWHERE static bool is_null(const function<Other>& other) { return !other; }
+  HIPGEN_EVERYWHERE static bool is_null(const function<Other>& other) {
+    return !other;
+  }
 
   // The device's heap is slow, so a small target lives in the object.
   template <class Target>
