@@ -8,8 +8,6 @@
 
 #ifdef HIPGEN_ON_NVIDIA
 
-#define hipgen_memcpy_to_array hipMemcpyToArray
-#define hipgen_memcpy_from_array hipMemcpyFromArray
 #define hipgen_memcpy_2d_to_array hipMemcpy2DToArray
 #define hipgen_memcpy_2d_to_array_async(...) hipCUDAErrorTohipError(cudaMemcpy2DToArrayAsync(__VA_ARGS__))
 #define hipgen_memcpy_2d_from_array hipMemcpy2DFromArray
@@ -35,30 +33,6 @@ static __inline__ char* hipgen_box_in(const struct hipgen_array* array, size_t x
                         hipgen_fits(z, depth, array->slices);
   return is_inside ? array->texels + (z * array->rows + y) * array->row_bytes + x : NULL;
 }
-
-/* The same for a run of bytes, which may go on in the next rows. */
-static __inline__ char* hipgen_run_in(const struct hipgen_array* array, size_t x, size_t y, size_t bytes) {
-  char* const start = hipgen_box_in(array, x, y, 0, 0, 1, 1);
-  return start && hipgen_fits(y * array->row_bytes + x, bytes, array->rows * array->row_bytes) ? start : NULL;
-}
-
-/* These two are deprecated in HIP as in CUDA. The warning would name this header, not the caller. */
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-static __inline__ hipError_t hipgen_memcpy_to_array(hipArray_t to, size_t x, size_t y, const void* from,
-                                                    size_t bytes, hipMemcpyKind kind) {
-  const struct hipgen_array* const array = hipgen_software_array(to);
-  if (!array) return hipMemcpyToArray(to, x, y, from, bytes, kind);
-  return hipMemcpy(hipgen_run_in(array, x, y, bytes), from, bytes, kind);
-}
-
-static __inline__ hipError_t hipgen_memcpy_from_array(void* to, hipArray_const_t from, size_t x, size_t y,
-                                                      size_t bytes, hipMemcpyKind kind) {
-  const struct hipgen_array* const array = hipgen_software_array(from);
-  if (!array) return hipMemcpyFromArray(to, from, x, y, bytes, kind);
-  return hipMemcpy(to, hipgen_run_in(array, x, y, bytes), bytes, kind);
-}
-#pragma GCC diagnostic pop
 
 static __inline__ hipError_t hipgen_memcpy_2d_to_array(hipArray_t to, size_t x, size_t y, const void* from,
                                                        size_t pitch, size_t width, size_t height,

@@ -66,6 +66,12 @@ void copies() {
   const auto up = cudaMemcpyHostToDevice, down = cudaMemcpyDeviceToHost;
   COPY("run to array", height, 0, return cudaMemcpyToArray(a, 8, 1, host, 3 * row, up));
   COPY("run from array", height, 0, return cudaMemcpyFromArray(host, a, 12, 2, 2 * row, down));
+  COPY("run within a row", height, 0, return cudaMemcpyToArray(a, 8, 1, host, 12, up));
+  COPY("run of whole rows", height, 0, return cudaMemcpyToArrayAsync(a, 0, 2, host, 2 * row, up));
+  COPY("run to the end", height, 0, return cudaMemcpyFromArrayAsync(host, a, 8, height - 2, 2 * row - 8, down));
+  COPY("run past the end", height, 0, return cudaMemcpyToArray(a, 8, height - 2, host, 2 * row, up));
+  COPY("run from beside a row", height, 0, return cudaMemcpyToArray(a, row + 4, 0, host, 8, up));
+  COPY("run below the array", height, 0, return cudaMemcpyFromArray(host, a, 0, height, 8, down));
   COPY("2D to array", height, 0, return cudaMemcpy2DToArray(a, 8, 1, host, 64, 20, 4, up));
   COPY("2D too wide", height, 0, return cudaMemcpy2DToArray(a, 28, 1, host, 64, 20, 4, up));
   COPY("2D too high", height, 0, return cudaMemcpy2DFromArray(host, 64, a, 8, 4, 20, 4, down));
