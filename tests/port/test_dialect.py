@@ -91,12 +91,16 @@ def test_shared_variables_that_need_no_constructor_stay(hipify, declaration):
     [
         ("int first() { return table[0]; }", False),
         ("__host__ __device__ int at(int i) { return table[i]; }", False),
-        ("__device__ int at(int i) { return table[i]; }", True),
+        ("__device__ int at(int i) { return table[i]; }", False),
         ("void f(void** p) { cudaGetSymbolAddress(p, table); }", True),
     ],
 )
 def test_a_constant_that_the_host_reads_has_its_value_there(hipify, use, stays):
     assert ("__constant__" in hipify(f"__constant__ const int table[] = {{1, 2}};\n{use}")) == stays
+
+
+def test_a_constant_table_of_device_functions_stays_on_the_device(hipify):
+    assert "__constant__" in hipify("__constant__ const Operation table[] = {add, subtract};")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 from findings import expect
+from trees import MAIN
 
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.port.checks.differences import differences
@@ -22,6 +23,24 @@ FILES = {
           while ((seen = atomicCAS(total, before = seen, seen * 2)) != before) {}
           for (bool done = false; !done;)
             if (atomicCAS(mutex, 0, 1) == 0) { done = true; atomicExch(mutex, 0); }
+        }""",
+    "a hook by a macro": """
+        #define HOOK(name, parameters) CUresult name parameters { return call(#name); }
+        void* call(const char* name) { return dlsym(RTLD_NEXT, name); }  // error interposition
+        HOOK(cuMemFree, (CUdeviceptr address))""",
+    "a hook by a definition": """
+        void* real = dlsym(RTLD_NEXT, "cudaFree");  // error interposition
+        cudaError_t cudaFree(void* address) { return call(real, address); }""",
+    "a hook for another library": """
+        void note(cudaError_t, cudaStream_t, int);
+        void* malloc(size_t size) { cudaFree(0); return call(dlsym(RTLD_NEXT, "malloc"), size); }""",
+    "constants": """
+        extern __constant__ const int elsewhere[2];
+        __constant__ const int both[] = {1, 2};
+        int f(int* copy) {
+          cudaMemcpyFromSymbol(copy, both, sizeof(both));
+          return both[1] +  // warning constant-on-host
+            elsewhere[0];  // warning constant-on-host
         }""",
     "grids": """
         #define BLOCK 1024
@@ -107,6 +126,14 @@ def test_an_older_rocm_loses_the_error_of_a_launch(tmp_path):
           cudaGetLastError();
         }"""
     expect(tmp_path, text, '[report]\nrocm_version = "6.2"')
+
+
+def test_a_constant_of_a_header_cannot_be_a_symbol(tmp_path):
+    header = """
+        __constant__ const int read[] = {1, 2};
+        __constant__ const int copied[] = {3, 4};  // error constant-on-host"""
+    main = '#include "tables.cuh"\nint f(int* to) { return cudaMemcpyFromSymbol(to, copied, 8) + read[1]; }\n'
+    expect(tmp_path, {"tables.cuh": header, "main.cu": main + MAIN})
 
 
 def test_every_listed_name_is_cudas():

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Set
 
 from hipgen.catalog.knowledge import words_of
+from hipgen.cxx.functions import function_at
 from hipgen.cxx.scopes import scopes
 from hipgen.port.file import File
 from hipgen.port.module_files import NVIDIA_CODE, in_strings
@@ -16,6 +17,8 @@ _NVIDIA_OPTION = re.compile(rb"-(?:gpu-architecture|arch)[= ](?:sm_|compute_)|-(
 _NVIDIA_LIBRARY = re.compile(
     rb"lib(?:cu(?:da|dart|blas|blasLt|dnn|fft|rand|solver|sparse|pti)|nv(?:rtc|idia-ml|ToolsExt)|nccl)\.so|nvcuda\.dll"
 )
+_FUNCTION = re.compile(rb"cu[a-z]*[A-Z]\w+(?<!_t)")
+_FUNCTION_IN_QUOTES = re.compile(rb'"%s"' % _FUNCTION.pattern)
 _NVIDIA_INPUTS = (b"CU_JIT_INPUT_PTX", b"CU_JIT_INPUT_CUBIN", b"CU_JIT_INPUT_FATBINARY")
 
 
@@ -41,6 +44,24 @@ def nvidia_libraries(file: File) -> Iterator[Site]:
     for index, library in in_strings(file.source, _NVIDIA_LIBRARY):
         message = f"{library.decode()} is NVIDIA's, and strings are not translated"
         yield file.site(index, "nvidia-library", "warning", message)
+
+
+@check([b"RTLD_NEXT"])
+def hooks(file: File) -> Iterator[Site]:
+    """The hooked function is named in a string, is defined, or is given to a macro that defines it."""
+    source, tokens = file.source, file.tokens
+    names = [text.strip(b'"') for _, text in in_strings(source, _FUNCTION_IN_QUOTES)]
+    for index in source.find(file.words & file.vocabulary.known):
+        function = function_at(source, index)
+        is_argument = (
+            tokens[index - 1] in (b"(", b",") and tokens[index + 1] == b"," and not source.in_directive(index)
+        )
+        if function.is_defined if function else is_argument and not scopes(source).function_around(index):
+            names.append(tokens[index])
+    hooked = [name for name in names if name in file.vocabulary.known and _FUNCTION.fullmatch(name)]
+    for index in file.find([b"RTLD_NEXT"])[:1] if hooked else ():
+        message = f"this file hooks {hooked[0].decode()}, which a program for ROCm does not call"
+        yield file.site(index, "interposition", "error", message)
 
 
 def _calls(file: File, names: Set[bytes], code: str, what: str, proofs: list[int]) -> Iterator[Site]:

@@ -1,4 +1,4 @@
-"""Variables in the GPU's memory that nvcc and Clang initialise differently."""
+"""`__shared__` objects, which nvcc leaves unconstructed."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from hipgen.cxx.declarations import Declarator, declarators
 from hipgen.cxx.lexer import is_word
 from hipgen.cxx.scopes import after_template_arguments, scopes
 from hipgen.cxx.source import Source
-from hipgen.cxx.spaces import is_surely_for_the_host
 from hipgen.port.file import File
 from hipgen.port.registry import rewrite
 from hipgen.port.results import Edit
@@ -80,45 +79,3 @@ def _as_storage(file: File, shared: int, variable: Declarator) -> Iterator[Edit]
     yield file.insert_after(variable.name, b", " if variable.extents else b",)")
     if variable.extents:
         yield file.insert_before(variable.after, b")")
-
-
-@rewrite([b"__constant__"])
-def constant_that_the_host_reads(file: File) -> Iterator[Edit]:
-    """Clang leaves the host's copy of a `const __constant__` variable undefined.
-
-    Without the attribute, it gives both sides the value, and still keeps the GPU's in constant memory.
-    """
-    source, tokens = file.source, file.tokens
-    for index in file.find([b"__constant__"]):
-        end = source.next_of(index, (b"=", b"[", b"{", b"("))
-        specifiers = tokens[source.begins[index] : end]
-        is_constant = not {b"const", b"constexpr"}.isdisjoint(specifiers) and not {
-            b"*",
-            b"extern",
-            b"__device__",
-        }.intersection(specifiers)
-        has_value = tokens[source.next_of(end, (b"=", b"{"))] in (b"=", b"{")
-        if (
-            is_constant
-            and has_value
-            and not source.in_directive(index)
-            and not scopes(source).function_around(index)
-        ):
-            uses = [at for at in source.find([tokens[end - 1]]) if at != end - 1]
-            if any(_is_on_the_host(source, at) for at in uses) and not any(
-                _is_symbol(source, at) for at in uses
-            ):
-                yield file.replace(index, b"")
-
-
-def _is_on_the_host(source: Source, index: int) -> bool:
-    blocks = scopes(source)
-    function = blocks.function_around(index)
-    return function is not None and (
-        b"__host__" in blocks.head(function) or is_surely_for_the_host(source, function)
-    )
-
-
-def _is_symbol(source: Source, index: int) -> bool:
-    """The runtime finds only a variable that has the attribute."""
-    return b"Symbol" in source.tokens[source.arounds[index] - 1]

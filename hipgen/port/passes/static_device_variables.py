@@ -13,17 +13,17 @@ from hipgen.port.file import File
 from hipgen.port.registry import rewrite
 from hipgen.port.results import Edit
 
-_TAKING_A_SYMBOL = [
+TAKING_A_SYMBOL = [
     *(b"cudaMemcpy%sSymbol%s" % (way, kind) for way in (b"To", b"From") for kind in (b"", b"Async")),
     *(b"cudaGetSymbolAddress", b"cudaGetSymbolSize"),
 ]
 _USE = b"HIPGEN_USED_BY_HOST"
 
 
-@rewrite(_TAKING_A_SYMBOL, when=lambda source, _: b"static" in source.code)
+@rewrite(TAKING_A_SYMBOL, when=lambda source, _: b"static" in source.code)
 def use_on_the_host_at_once(file: File) -> Iterator[Edit]:
     source, tokens = file.source, file.tokens
-    arguments = (each for call in file.find_toolkit(_TAKING_A_SYMBOL) for each in source.inside(call + 1)[:2])
+    arguments = (each for call in file.find_toolkit(TAKING_A_SYMBOL) for each in source.inside(call + 1)[:2])
     for name in source.find({tokens[each.start] for each in arguments if len(each) == 1}):
         if source.in_directive(name) or tokens[name + 1] not in (b";", b",", b"[", b"=", b"{"):
             continue
