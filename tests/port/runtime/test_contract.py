@@ -1,6 +1,7 @@
 """Translated host calls keep CUDA's contract. The programs give the same results on an NVIDIA GPU."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,17 @@ on_rocm_6 = pytest.mark.parametrize("rocm", [ROCM_6])
 @on_rocm_6
 def test_runtime_and_driver_calls(run_translated, simulated_hip):
     assert run_translated(PROGRAMS / "contract.cpp", simulated_hip) == "capability 8.0\n"
+
+
+@on_rocm_6
+def test_the_sparse_solvers_that_hipsolver_lacks(run_translated, simulated_hip):
+    assert run_translated(PROGRAMS / "sparse_solvers.cpp", simulated_hip, "-lhipsparse") == ""
+
+
+@on_rocm_6
+def test_cublasxt_takes_the_hosts_matrices(run_translated, tmp_path):
+    shutil.copy(PROGRAMS / "simulated_blas.c", tmp_path)
+    assert run_translated(PROGRAMS / "blas_xt.c", "simulated_blas.c", language="c") == ""
 
 
 @on_rocm_6
@@ -76,7 +88,7 @@ def test_nvml_reads_the_drivers_files(run_translated, tmp_path):
     "defines", [[], ["-DHIP_API_PER_THREAD_DEFAULT_STREAM"]], ids=["legacy", "per-thread"]
 )
 def test_the_hosts_headers_compile_without_warnings(compile_translated, language, defines):
-    for_the_host = re.compile("runtime|images|libraries/[^c]")
+    for_the_host = re.compile("runtime|images|sparse|libraries/[^c]")
     topics = {rule.topic for rule in load_rules().values() if for_the_host.match(rule.topic)}
     text = prelude(topics, device=False).encode()
     result = compile_translated(text, "-fsyntax-only", "-Wall", "-Wextra", *defines, language=language)
@@ -86,7 +98,7 @@ def test_the_hosts_headers_compile_without_warnings(compile_translated, language
 @pytest.mark.parametrize("rocm", [ROCM_6, ROCM_7])
 def test_a_c_file_includes_the_toolkits_headers(compile_translated):
     headers = (
-        "cuda cuda_runtime cuda_gl_interop cuComplex cublas_v2 cufft cufftXt curand cusparse cusolverDn nvml"
+        "cuda cuda_runtime cuda_gl_interop cuComplex cublasXt cufft cufftXt curand cusparse cusolverDn nvml"
     )
     source = "#define _GNU_SOURCE\n" + "".join(f"#include <{name}.h>\n" for name in headers.split())
     source += """#include <sched.h>

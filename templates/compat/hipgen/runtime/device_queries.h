@@ -24,6 +24,13 @@
 #define HIPGEN_ABSENT_FEATURE ((hipDeviceAttribute_t)0x7000)
 #define HIPGEN_PROPERTY(member) ((hipDeviceAttribute_t)(0x7001 + __builtin_offsetof(hipDeviceProp_t, member)))
 
+/* Every device with virtual memory can share it through a file descriptor. Older releases are not known to. */
+#if HIP_VERSION >= 60400000
+#define HIPGEN_SHARES_BY_DESCRIPTOR hipDeviceAttributeVirtualMemoryManagementSupported
+#else
+#define HIPGEN_SHARES_BY_DESCRIPTOR HIPGEN_ABSENT_FEATURE
+#endif
+
 static __inline__ int hipgen_warp_size_for_wave(int wave_size) {
 #ifdef HIPGEN_NATIVE_WARPS
   return wave_size;

@@ -140,6 +140,47 @@ static void check_contexts() {
   CHECK(device == 0);
 }
 
+static void check_virtual_memory() {
+  int can_share = 0, can_compress = 0, descriptor = -1;
+  SUCCEEDS(
+      cuDeviceGetAttribute(&can_share, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED, 0));
+  SUCCEEDS(cuDeviceGetAttribute(&can_compress, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, 0));
+  CHECK(can_share);
+  CUmemAllocationProp wanted = {}, granted = {};
+  wanted.type = CU_MEM_ALLOCATION_TYPE_PINNED, wanted.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+  wanted.requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+  wanted.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_GENERIC;
+  CUmemGenericAllocationHandle made, imported;
+  SUCCEEDS(cuMemCreate(&made, 2 << 20, &wanted, 0));
+  SUCCEEDS(cuMemGetAllocationPropertiesFromHandle(&granted, made));
+  CHECK(can_compress || granted.allocFlags.compressionType == CU_MEM_ALLOCATION_COMP_NONE);
+  SUCCEEDS(cuMemExportToShareableHandle(&descriptor, made, wanted.requestedHandleTypes, 0));
+  SUCCEEDS(cuMemImportFromShareableHandle(&imported, (void*)(size_t)descriptor, wanted.requestedHandleTypes));
+}
+
+static void check_launch_state() {
+  CUfunction function = (CUfunction)store;
+#ifdef __CUDACC__
+  SUCCEEDS(cudaGetFuncBySymbol(&function, (const void*)store));
+#endif
+  long *where, stored = 0;
+  SUCCEEDS(cudaMalloc(&where, sizeof stored));
+  SUCCEEDS(cuFuncSetBlockShape(function, 4, 2, 1));
+  SUCCEEDS(cuFuncSetSharedSize(function, 64));
+  SUCCEEDS(cuParamSetv(function, 0, &where, sizeof where));
+  SUCCEEDS(cuParamSeti(function, 8, 5));
+  SUCCEEDS(cuParamSetf(function, 12, 2));
+  SUCCEEDS(cuParamSetSize(function, 16));
+  SUCCEEDS(cuLaunchGridAsync(function, 2, 3, 0));
+  SUCCEEDS(cudaMemcpy(&stored, where, sizeof stored, cudaMemcpyDeviceToHost));
+  CHECK(stored == 0x4000000000000005);
+  SUCCEEDS(cuParamSeti(function, 8, 6));
+  SUCCEEDS(cuLaunch(function));
+  SUCCEEDS(cudaMemcpy(&stored, where, sizeof stored, cudaMemcpyDeviceToHost));
+  CHECK(stored == 0x4000000000000006);
+  CHECK(cuParamSeti(function, 1 << 20, 0) == CUDA_ERROR_INVALID_VALUE);
+}
+
 static void check_last_error() {
   int device;
   cudaGetLastError();
@@ -153,6 +194,8 @@ int main() {
   check_limits();
   check_memory();
   check_streams();
+  check_virtual_memory();
+  check_launch_state();
   check_contexts();
   check_last_error();
   return failures;

@@ -2,6 +2,7 @@
 // source does, for the calls that the programs beside it make. Device memory is host memory.
 #include <hip/hip_runtime_api.h>
 #include <hipfft/hipfft.h>
+#include <hipsolver/hipsolver.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -88,6 +89,7 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
   if (attribute == hipDeviceAttributeWarpSize) return give(value, 64);
   if (attribute == hipDeviceAttributeComputeCapabilityMajor) return give(value, 9);
   if (attribute == hipDeviceAttributeMaxBlocksPerMultiProcessor) return give(value, 2);
+  if (attribute == hipDeviceAttributeVirtualMemoryManagementSupported) return give(value, 1);
   return attribute == hipDeviceAttributeMaxThreadsPerMultiProcessor ? give(value, 2048) : only_if(false);
 }
 
@@ -175,6 +177,36 @@ hipError_t hipStreamGetFlags(hipStream_t stream, unsigned* flags) {
 hipError_t hipLaunchKernel(const void* kernel, dim3, dim3, void** arguments, size_t, hipStream_t) {
   ((void (*)(long*, long))kernel)(*(long**)arguments[0], *(long*)arguments[1]);
   return finish(hipSuccess);
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t kernel, unsigned x, unsigned y, unsigned, unsigned threads,
+                                 unsigned, unsigned, unsigned, hipStream_t, void**, void** extra) {
+  void* arguments[] = {extra[1], (long*)extra[1] + 1};
+  if (x * y * threads == 0 || *(size_t*)extra[3] != 16) return only_if(false);
+  return hipLaunchKernel(kernel, {}, {}, arguments, 0, nullptr);
+}
+
+// An allocation is its properties, and the only one that is shared has the file descriptor 7.
+static hipMemGenericAllocationHandle_t exported;
+hipError_t hipMemCreate(hipMemGenericAllocationHandle_t* handle, size_t, const hipMemAllocationProp* wanted,
+                        unsigned long long) {
+  return give(handle, new hipMemAllocationProp(*wanted));
+}
+hipError_t hipMemGetAllocationPropertiesFromHandle(hipMemAllocationProp* properties,
+                                                   hipMemGenericAllocationHandle_t handle) {
+  return give(properties, *(hipMemAllocationProp*)handle);
+}
+hipError_t hipMemExportToShareableHandle(void* descriptor, hipMemGenericAllocationHandle_t handle,
+                                         hipMemAllocationHandleType, unsigned long long) {
+  return exported = handle, give((int*)descriptor, 7);
+}
+hipError_t hipMemImportFromShareableHandle(hipMemGenericAllocationHandle_t* handle, void* descriptor,
+                                           hipMemAllocationHandleType) {
+  return *(int*)descriptor == 7 ? give(handle, exported) : only_if(false);
+}
+
+hipsolverStatus_t hipsolverSpCreate(hipsolverSpHandle_t* handle) {
+  return *handle = handle, HIPSOLVER_STATUS_SUCCESS;
 }
 
 hipError_t hipLaunchCooperativeKernel(const void*, dim3, dim3, void**, unsigned, hipStream_t) {
