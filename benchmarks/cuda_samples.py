@@ -1,12 +1,12 @@
-"""Builds NVIDIA's CUDA samples for gfx90a, unedited, and scores `hipgen report` against the outcome.
+"""Builds NVIDIA's CUDA samples for gfx90a and gfx942, unedited, and scores `hipgen report` on the outcome.
 
     tools/rocm-root python benchmarks/cuda_samples.py SAMPLES FOLDER [--makefiles]
 
 SAMPLES holds `Common` and `Samples` of cuda-samples 12.4, which Debian's nvidia-cuda-samples installs
 below /usr/share/doc/nvidia-cuda-toolkit/examples. FOLDER gets a copy and the build; a second run goes on
 from there. The samples are built through the generated CMake, or with --makefiles through their own
-Makefiles under `hipgen exec`. Nothing is run: there need be no GPU. It fails if fewer samples are ported
-than the manual says.
+Makefiles under `hipgen exec`. There need be no GPU: a sample that compiles its kernels at run time is
+run on a mock of one, as far as its first launch. It fails if fewer samples are ported than the manual says.
 """
 
 from __future__ import annotations
@@ -15,9 +15,11 @@ import argparse
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,28 +34,31 @@ NEEDS_MORE = re.compile(
 )
 # The first has its own copy of the driver API and the second of Boost, and the third has no CUDA C++.
 LEFT_OUT = ("matrixMulDynlinkJIT", "interval", "7_libNVVM")
-# Such a sample may link, but would hand the runtime CUDA source.
+# Such a sample counts only if it compiles its kernel, loads the result and finds the kernel in it.
 COMPILES_AT_RUN_TIME = re.compile(rb"nvrtc\.h|nvrtc_helper\.h")
 # Such a sample counts only if the build made a module for it, and each holds AMD code.
 LOADS_A_MODULE = re.compile(rb"\bcuModuleLoad|\bcuLinkAdd")
 # The findings about calls that build and then fail, which may be mere warnings.
 ALWAYS_FAILS = ("call-fails", "assert-status")
+MOCK = Path(__file__).parent.parent / "tools/mock_hip.c"
 CONFIG = 'name = "samples"\n'
-ARCHITECTURE = "gfx90a"
+# A sample counts only if it is ported for both.
+ARCHITECTURES = ("gfx90a", "gfx942")
+FOR_ARCHITECTURES = [f"--arch={each}" for each in ARCHITECTURES]
 # The figure of docs/verification.md. Both ways must reach it.
-PORTED = 118
+PORTED = 136
 
 
 class Outcome(NamedTuple):
     sample: str
     links: bool
-    loads_nvidia_code: bool
+    has_amd_code: bool  # in whatever it loads or compiles while it runs
     errors: list[str]  # the codes of the report's error findings
     fails_when_run: bool  # a finding is about a call that builds, and always fails on AMD
 
     @property
     def ported(self) -> bool:
-        return self.links and not self.loads_nvidia_code and not self.fails_when_run
+        return self.links and self.has_amd_code and not self.fails_when_run
 
 
 def mentions(folder: Path, pattern: re.Pattern[bytes]) -> bool:
@@ -91,7 +96,7 @@ def read_json(*arguments: str | Path) -> Any:
 
 def build_with_cmake(tree: Path, jobs: int) -> None:
     shutil.rmtree(tree / "build/rocm/bin", ignore_errors=True)  # an earlier run's program must not count
-    options = ["--backend", "rocm", "--arch", ARCHITECTURE, "--keep-going", "-j", str(jobs)]
+    options = ["--backend", "rocm", *FOR_ARCHITECTURES, "--keep-going", "-j", str(jobs)]
     with open(tree / "build.log", "w") as log:
         subprocess.run(hipgen("build", tree, *options), stdout=log, stderr=log, check=False)
 
@@ -110,7 +115,7 @@ def linked_with_cmake(tree: Path, selection: list[str]) -> set[str]:
 def build_with_makefiles(tree: Path, selection: list[str], jobs: int) -> None:
     """Each sample's folder gets a build.log, and the mark `built` if its Makefile succeeded."""
     each = 'cd "$0" && rm -f built && make > build.log 2>&1 && touch built; true'
-    command = hipgen("exec", "--arch", ARCHITECTURE, "--", "xargs", "-n1", f"-P{jobs}", "sh", "-c", each)
+    command = hipgen("exec", *FOR_ARCHITECTURES, "--", "xargs", "-n1", f"-P{jobs}", "sh", "-c", each)
     subprocess.run(command, cwd=tree, input="\n".join(selection), text=True, check=True)
 
 
@@ -123,29 +128,54 @@ def linked_with_makefiles(tree: Path, selection: list[str]) -> set[str]:
     }
 
 
-def has_amd_modules(folder: Path) -> bool:
-    target = f"amdhsa--{ARCHITECTURE}".encode()
+def has_amd_modules(folder: Path, architecture: str) -> bool:
+    target = f"amdhsa--{architecture}".encode()
     modules = [path.read_bytes() for path in folder.glob("*") if path.suffix in SUFFIXES]
     in_text = target.hex().encode()
     return bool(modules) and all(target in each or in_text in each.replace(b"\n", b"") for each in modules)
 
 
+def build_mock(folder: Path, architecture: str) -> dict[str, str]:
+    """The environment in which a program finds the mock, and hipgen for its inline PTX."""
+    folder.mkdir(parents=True, exist_ok=True)
+    flags = ["-shared", "-fPIC", "-D__HIP_PLATFORM_AMD__", f'-DGPU="{architecture}"']
+    subprocess.run(["cc", *flags, MOCK, "-o", folder / "libamdhip64.so"], check=True)
+    translator = folder / "hipgen"
+    translator.write_text(f'#!/bin/sh\nexec {shlex.join(hipgen())} "$@"\n')
+    translator.chmod(0o755)
+    variables = {"LD_LIBRARY_PATH": folder, "LD_PRELOAD": "libamdhip64.so", "HIPGEN_TRANSLATOR": translator}
+    return {**os.environ, **{name: str(value) for name, value in variables.items()}}
+
+
+def reaches_a_launch(sample: Path, built: Path, mock: dict[str, str]) -> bool:
+    """It runs in a copy of its folder, beside the toolkit's header that one Makefile copies there."""
+    programs = [path.resolve() for path in built.glob("*") if is_program(path)]
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(sample, folder, dirs_exist_ok=True)
+        Path(folder, "cooperative_groups.h").write_text("// Generated by hipgen\n")
+        runs = [subprocess.run(each, cwd=folder, env=mock, capture_output=True) for each in programs]
+    return bool(runs) and all(b"mock: launched" in each.stdout for each in runs)
+
+
 def outcomes(
     tree: Path, built: Path, selection: list[str], linked: set[str], *, compiles: bool
 ) -> list[Outcome]:
-    options = ["--format", "json", "--arch", ARCHITECTURE, *(["--compile"] if compiles else [])]
+    mocks = [build_mock(tree.resolve() / "build" / each, each) for each in ARCHITECTURES]
+    options = ["--format", "json", *FOR_ARCHITECTURES, *(["--compile"] if compiles else [])]
     findings = read_json("report", tree, *options)["findings"]
     blockers = [finding for finding in findings if finding["level"] == "error"]
     results = []
     for sample in selection:
         errors = {finding["code"] for finding in blockers if concerns(finding, sample)}
-        loads_nvidia_code = mentions(tree / sample, COMPILES_AT_RUN_TIME) or (
-            mentions(tree / sample, LOADS_A_MODULE) and not has_amd_modules(built / sample)
-        )
+        if mentions(tree / sample, COMPILES_AT_RUN_TIME):
+            has_amd_code = all(reaches_a_launch(tree / sample, built / sample, mock) for mock in mocks)
+        else:
+            loads = mentions(tree / sample, LOADS_A_MODULE)
+            has_amd_code = not loads or all(has_amd_modules(built / sample, each) for each in ARCHITECTURES)
         fails_when_run = any(load_codes()[code].at_run_time for code in errors) or any(
             finding["code"] in ALWAYS_FAILS and concerns(finding, sample) for finding in findings
         )
-        results.append(Outcome(sample, sample in linked, loads_nvidia_code, sorted(errors), fails_when_run))
+        results.append(Outcome(sample, sample in linked, has_amd_code, sorted(errors), fails_when_run))
     return results
 
 

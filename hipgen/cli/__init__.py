@@ -35,7 +35,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             from hipgen.compile.toolkit.environment import leave_toolkit
 
             leave_toolkit(os.environ)
-        status: int = import_module(f"hipgen.cli.commands.{arguments.command}").run(arguments)
+        command = import_module(f"hipgen.cli.commands.{arguments.command.replace('-', '_')}")
+        status: int = command.run(arguments)
         sys.stdout.flush()
         return status
     except InputError as error:

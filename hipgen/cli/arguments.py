@@ -171,4 +171,6 @@ def parser() -> argparse.ArgumentParser:
     mirror.add_argument("directory", type=_folder)
     mirror.add_argument("output", type=_folder)
     mirror.add_argument("--build-folder", type=_folder, required=True)
+    # Nor has this one, which programs call for a source that they compile while they run.
+    commands.add_parser("lower-ptx", allow_abbrev=False)
     return top

@@ -1,4 +1,4 @@
-"""AMD code as text, which stands in for PTX. `templates/compat/hipgen/runtime/modules.h` reads it."""
+"""AMD code as text, which stands in for PTX. `templates/compat/hipgen/runtime/module_text.h` reads it."""
 
 from __future__ import annotations
 

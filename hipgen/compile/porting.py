@@ -21,6 +21,7 @@ from hipgen.compile.records import (
     Threshold,
     Translated,
 )
+from hipgen.compile.run_time_tables import with_tables
 from hipgen.compile.store import TranslationSettings
 from hipgen.cxx import lexer
 from hipgen.cxx.includes import includes
@@ -86,7 +87,7 @@ class Porter:
         return self._translator(around).translate_define(define)
 
     def prelude(self, topics: Iterable[str], *, device: bool) -> bytes:
-        return prelude(topics, device=device, table=self._table).encode()
+        return with_tables(prelude(topics, device=device, table=self._table), self._table).encode()
 
     def _translator(self, around: Surroundings) -> Translator:
         parts = (define.partition("=") for define in around.defines)

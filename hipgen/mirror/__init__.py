@@ -13,6 +13,7 @@ from hipgen.base import layout, stamps
 from hipgen.base.output_folder import line_directive
 from hipgen.base.parallel import map_files
 from hipgen.catalog.compat_headers import compat_headers
+from hipgen.compile.run_time_tables import with_tables
 from hipgen.cxx import lexer
 from hipgen.mirror.translations import Topics, Translations
 from hipgen.plan.project import Project
@@ -114,7 +115,8 @@ class Mirror:
         def prelude_of(paths: Iterable[str], device: bool) -> bytes:
             key = self.translations.topics_of_defines.union(*(gathered[path] for path in paths)), device
             if key not in preludes:
-                text = prelude(key[0], device=device, table=self.project.scan.table)
+                table = self.project.scan.table
+                text = with_tables(prelude(key[0], device=device, table=table), table)
                 preludes[key] = stamps.sign(_STAMP + text.encode())
             return preludes[key]
 

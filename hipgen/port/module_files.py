@@ -3,22 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from hipgen.cxx import macros
 from hipgen.cxx.source import Source
+from hipgen.cxx.strings import in_strings
 
 SUFFIXES = (".ptx", ".cubin", ".fatbin")
-NVIDIA_CODE = re.compile(rb"(?<![\w.+-])[\w.+-]*?\.(?:ptx|cubin|fatbin)\b|\.target\s+sm_")
-_FILE = re.compile(rb"\w[\w.+-]*\.(?:ptx|cubin|fatbin)")
-
-
-def in_strings(source: Source, pattern: re.Pattern[bytes]) -> Iterator[tuple[int, bytes]]:
-    """Each match in a string of the code, with the index of that string."""
-    for match in pattern.finditer(source.text):
-        index = source.token_at(match.start())
-        if source.tokens[index].startswith(b'"') and macros.is_code(source, index):
-            yield index, match[0]
+_SUFFIX = "|".join(map(re.escape, SUFFIXES)).encode()
+NVIDIA_CODE = re.compile(rb"(?<![\w.+-])[\w.+-]*?(?:%s)\b|\.target\s+sm_" % _SUFFIX)
+_FILE = re.compile(rb"\w[\w.+-]*(?:%s)" % _SUFFIX)
 
 
 def module_files(source: Source) -> list[bytes]:

@@ -140,6 +140,15 @@ class Translator:
         translation = self.translate(line + value.encode())
         return f"{name}={translation.text.removeprefix(line).decode()}", translation.topics
 
+    def translate_ptx(self, source: Source) -> tuple[bytes, frozenset[str]]:
+        """Only the inline PTX, for a source whose names get their meaning from macros."""
+        from hipgen.port.passes.ptx import replace_ptx
+
+        results = list(replace_ptx(self._file(source, Context())))
+        edits = sorted(each for each in results if isinstance(each, Edit))
+        topics = frozenset(each.name for each in results if isinstance(each, Topic))
+        return edited(source.text, edits, 0, len(source.text)), topics
+
     def own_names(
         self, source: Source, words: Set[bytes] | None = None
     ) -> tuple[frozenset[str], frozenset[str]]:

@@ -119,10 +119,7 @@ SINGLE_FILES = {
         __global__ void __launch_bounds__(max(1, 256)) one() {}
         __global__ void __launch_bounds__(256, 4) two() {}  // note launch-bounds""",
     "compiling at run time": """
-        void f() { nvrtcCompileProgram(program, 0, nullptr); }  // warning runtime-compilation""",
-    "compiling for NVIDIA at run time": """
-        const char* options[] = {"--gpu-architecture=compute_80"};
-        void f() { nvrtcCompileProgram(program, 1, options); }  // error runtime-compilation""",
+        void f() { nvrtcCompileProgram(program, 0, nullptr); }  // note runtime-compilation""",
     "loading any file": "void f(char* path) { cuModuleLoad(&module, path); }  // warning nvidia-binary",
     "loading PTX": 'void f() { cuModuleLoad(&module, "kernel.ptx"); }  // error nvidia-binary',
     "loading PTX on CUDA only": """

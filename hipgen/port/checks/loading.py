@@ -8,8 +8,10 @@ from collections.abc import Iterator, Set
 from hipgen.catalog.knowledge import words_of
 from hipgen.cxx.functions import function_at
 from hipgen.cxx.scopes import scopes
+from hipgen.cxx.strings import in_strings
+from hipgen.port.context import release
 from hipgen.port.file import File
-from hipgen.port.module_files import NVIDIA_CODE, in_strings
+from hipgen.port.module_files import NVIDIA_CODE
 from hipgen.port.registry import check
 from hipgen.port.results import Site
 
@@ -25,7 +27,12 @@ _NVIDIA_INPUTS = (b"CU_JIT_INPUT_PTX", b"CU_JIT_INPUT_CUBIN", b"CU_JIT_INPUT_FAT
 @check(lambda _: words_of("compilers"), on_hip=True)
 def run_time_compilation(file: File) -> Iterator[Site]:
     options = [index for index, _ in in_strings(file.source, _NVIDIA_OPTION)]
-    what = "compiles text that hipgen does not translate" + (", with NVIDIA's options" if options else "")
+    if not file.context.is_hip and release(file.destination.rocm_version) >= (6, 4):
+        what = "compiles text that is translated only when the program runs, so this report does not cover it"
+        sites = _calls(file, words_of("compilers"), "runtime-compilation", what, [])
+        return (site._replace(level="note") for site in sites)
+    what = "compiles text that hipgen translates only with ROCm 6.4 or later"
+    what += ", and is given NVIDIA's options" if options else ""
     return _calls(file, words_of("compilers"), "runtime-compilation", what, options)
 
 

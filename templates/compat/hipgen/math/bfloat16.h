@@ -31,9 +31,10 @@ typedef __nv_bfloat162_raw __hip_bfloat162_raw;
 #define HIPGEN_TO_HALF
 #endif
 
-// HIP's type has conversions and operators from 6.2 on, and from 7 on only clang can read it.
-#if defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_) || \
-    (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 && (HIP_VERSION_MAJOR < 7 || defined(__clang__)))
+// HIP's type has conversions and operators from 6.2 on, and from 7 on only clang can read it. hipRTC lacks it.
+#if defined(_HIP_INCLUDE_HIP_AMD_DETAIL_HIP_BF16_H_) ||                              \
+    (HIP_VERSION_MAJOR * 100 + HIP_VERSION_MINOR >= 602 && !defined(__HIPCC_RTC__) && \
+     (HIP_VERSION_MAJOR < 7 || defined(__clang__)))
 #ifndef __HIP__
 // It includes the warp functions, which a host compiler cannot read.
 #define HIP_INCLUDE_HIP_AMD_DETAIL_WARP_FUNCTIONS_H

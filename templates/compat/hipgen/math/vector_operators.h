@@ -63,13 +63,30 @@ HIPGEN_EVERYWHERE T& component(HIP_vector_type<T, n>& vector, unsigned index) {
     return Size(this->x, this->y, this->z);                                                              \
   }
 
+/* In CUDA the members that a list leaves out are 0. A source that is compiled at run time does not have the
+   zeros written out, and one value would go to every member. */
+#ifdef __HIPCC_RTC__
+#define HIPGEN_SHORT_LISTS(n)                                                                                \
+  HIPGEN_EVERYWHERE explicit constexpr HIP_vector_type(T x) noexcept                                         \
+      __attribute__((diagnose_if(true, "hipgen: on AMD, write out every member of this vector", "warning"))) \
+      : HIP_vector_base<T, n>{x} {}                                                                          \
+  HIPGEN_EVERYWHERE constexpr HIP_vector_type(T x) noexcept __attribute__((enable_if(n == 1 || x == 0, ""))) \
+      : HIP_vector_base<T, n>{x} {}                                                                          \
+  template <typename... Us,                                                                                  \
+            typename std::enable_if<(sizeof...(Us) > 1 && sizeof...(Us) < n), long>::type = 0>               \
+  HIPGEN_EVERYWHERE constexpr HIP_vector_type(Us... xs) noexcept : HIP_vector_type(xs..., T()) {}
+#else
+#define HIPGEN_SHORT_LISTS(n)                                        \
+  template <typename U, hipgen::if_scalar_for<U, T, int> = 0>        \
+  HIPGEN_EVERYWHERE explicit constexpr HIP_vector_type(U x) noexcept \
+      : HIP_vector_base<T, n>{static_cast<T>(x)} {}
+#endif
+
 #define HIPGEN_VECTOR_TYPE(n, ...)                                                               \
   template <typename T>                                                                          \
   struct HIP_vector_type<T, n> : HIP_vector_base<T, n> {                                         \
     HIP_vector_type() = default;                                                                 \
-    template <typename U, hipgen::if_scalar_for<U, T, int> = 0>                                  \
-    HIPGEN_EVERYWHERE explicit constexpr HIP_vector_type(U x) noexcept                           \
-        : HIP_vector_base<T, n>{static_cast<T>(x)} {}                                            \
+    HIPGEN_SHORT_LISTS(n)                                                                        \
     template <typename... Us,                                                                    \
               typename std::enable_if<(sizeof...(Us) > 1 && sizeof...(Us) == n), int>::type = 0> \
     HIPGEN_EVERYWHERE constexpr HIP_vector_type(Us... xs) noexcept                               \

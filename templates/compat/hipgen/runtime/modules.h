@@ -1,7 +1,6 @@
 /* Loads the modules that hipgen builds in place of PTX, cubins and fatbins. For C and C++.
 
-   A cubin or a fatbin is a bundle of AMD code objects. Programs treat PTX as a string, so in its place
-   stands the same bundle in hexadecimal, after a first line with its size. */
+   A cubin or a fatbin is a bundle of AMD code objects, or a single one. For PTX see module_text.h. */
 #ifndef HIPGEN_MODULES_H
 #define HIPGEN_MODULES_H
 
@@ -22,7 +21,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HIPGEN_MODULE_TEXT "// hipgen module 1, bytes: "
+#include "module_text.h"
+
 #define HIPGEN_MODULE_BUNDLE "__CLANG_OFFLOAD_BUNDLE__"
 
 /* CUDA lets a program free an image once it is loaded, and HIP does not promise that. So each distinct
@@ -58,18 +58,13 @@ static __inline__ size_t hipgen_size_of_bundle(const char* bundle) {
   return (size_t)end;
 }
 
-/* Gives 0 if the text ends early. Line ends may have been changed on the way. */
-static __inline__ int hipgen_read_hexadecimal(const char* text, unsigned char* bytes, size_t size) {
-  static const char digits[] = "0123456789abcdef";
-  size_t index;
-  for (index = 0; index < 2 * size; ++index, ++text) {
-    const char* digit;
-    text += strspn(text, " \r\n");
-    digit = *text ? strchr(digits, *text) : NULL;
-    if (!digit) return 0;
-    bytes[index / 2] = (unsigned char)(bytes[index / 2] << 4 | (digit - digits));
-  }
-  return 1;
+/* The headers of its sections end a code object. */
+static __inline__ size_t hipgen_size_of_code_object(const char* object) {
+  uint64_t start;
+  uint16_t size_and_count[2];
+  memcpy(&start, object + 40, sizeof start);
+  memcpy(size_and_count, object + 58, sizeof size_and_count);
+  return (size_t)start + (size_t)size_and_count[0] * size_and_count[1];
 }
 
 /* Takes over `image`, and gives the one that is kept for its bytes. */
@@ -87,7 +82,7 @@ static __inline__ const struct hipgen_image* hipgen_keep_image(struct hipgen_ima
   return image;
 }
 
-/* `*kept` stays null for an image of another kind, such as a single code object from hipRTC. */
+/* `*kept` stays null for an image of another kind, such as a compressed bundle. */
 static __inline__ hipError_t hipgen_read_image(const struct hipgen_image** kept, const void* data) {
   const char* start = (const char*)data;
   char* digits = NULL;
@@ -103,6 +98,8 @@ static __inline__ hipError_t hipgen_read_image(const struct hipgen_image** kept,
     size = strtoul(start + strlen(HIPGEN_MODULE_TEXT), &digits, 10);
   else if (hipgen_starts_with(data, HIPGEN_MODULE_BUNDLE))
     size = hipgen_size_of_bundle(start);
+  else if (hipgen_starts_with(data, "\177ELF"))
+    size = hipgen_size_of_code_object(start);
   else
     return hipSuccess;
   if (digits && size > strlen(digits) / 2) return hipErrorInvalidImage;
@@ -166,8 +163,8 @@ static __inline__ hipError_t hipgen_module_load(hipModule_t* module, const char*
   char* data;
   const struct hipgen_image* image = NULL;
   hipError_t status = hipgen_read_module_file(&data, path);
-  /* HIP checks a bundle against the size of its file. */
-  if (status == hipSuccess && !hipgen_starts_with(data, HIPGEN_MODULE_BUNDLE))
+  /* HIP checks AMD's code against the size of its file. */
+  if (status == hipSuccess && (hipgen_is_nvidia_code(data) || hipgen_starts_with(data, HIPGEN_MODULE_TEXT)))
     status = hipgen_read_image(&image, data);
   free(data);
   if (status != hipSuccess) return status;

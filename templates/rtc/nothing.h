@@ -1,0 +1,1 @@
+// Stands for each of the system's headers that the layer includes.
