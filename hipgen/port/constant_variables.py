@@ -46,12 +46,9 @@ def _constants(source: Source) -> Iterator[Constant]:
 
 
 def _is_data(source: Source, value: range) -> bool:
-    """A name in lower case that is not called may be that of a device function or variable."""
-    tokens = source.tokens
-    names = (at for at in value if is_word(tokens[at]) and not tokens[at][:1].isdigit())
-    return all(
-        tokens[at].isupper() or tokens[at] in (b"true", b"false") or tokens[at + 1] == b"(" for at in names
-    )
+    """A name that is not in capitals may be that of a device function or variable."""
+    words = filter(is_word, source.tokens[value.start : value.stop])
+    return all(word[:1].isdigit() or word.isupper() or word in (b"true", b"false") for word in words)
 
 
 def _is_read_by_the_host(source: Source, index: int) -> bool:

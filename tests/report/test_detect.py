@@ -61,7 +61,7 @@ SINGLE_FILES = {
         __global__ void k(Pair* pairs, float4* points, void* any, int* counts) {
           atomicExch(pairs + 1, Pair{});  // error no-twin
           atomicCAS_system(reinterpret_cast<int4*>(any), int4{}, int4{});  // error no-twin
-          atomicExch(&points[1].x, 1.f), atomicExch((int*)points, 1), atomicExch(counts + pairs->a, 1);
+          atomicExch(&(points[1].x), 1.f), atomicExch((int*)points, 1), atomicExch(counts + pairs->a, 1);
         }""",
     "a namespace cuda of one's own": """
         #include <thrust/sort.h>
@@ -166,6 +166,14 @@ def test_names_of_one_line_share_a_finding_with_a_remedy_of_their_kind(tmp_path)
     made = expect(tmp_path, kernel("cusolverMgCreate(cusolverMgDestroy(x));", "error no-twin"))
     assert made.findings[0].message == "ROCm has no cusolverMgCreate, cusolverMgDestroy"
     assert "hipSOLVER" in made.findings[0].remedy
+
+
+def test_an_atomic_of_16_bytes_may_be_the_projects_own(tmp_path):
+    header = (
+        "inline __device__ double2 atomicExch(double2* to, double2 value) { return locked(to, value); }\n"
+    )
+    main = '#include "own.cuh"\n__global__ void k(double2* p) { atomicExch(p, p[1]); }\n'
+    expect(tmp_path, {"own.cuh": header, "main.cu": main + MAIN})
 
 
 def test_a_mapping_of_the_users_is_a_twin(tmp_path):

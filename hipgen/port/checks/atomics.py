@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from hipgen.cxx.lexer import is_word
-from hipgen.cxx.scopes import outside_brackets, scopes
+from hipgen.cxx.scopes import scopes
 from hipgen.cxx.source import LONGEST_STATEMENT, MEMBER_ACCESS, Source
 from hipgen.cxx.variables import Variables
-from hipgen.port.checks.missing_names import left_as_they_are
+from hipgen.port.checks.missing_names import left_as_they_are, stand_ins
 from hipgen.port.file import File, place_of
 from hipgen.port.registry import check
-from hipgen.port.results import Mark, Site
+from hipgen.port.results import Mark, Observation, Site
 
 _SCOPES = (b"", b"_block", b"_system")
 _LOCKING = [name + scope for name in (b"atomicCAS", b"atomicExch") for scope in _SCOPES]
@@ -68,20 +68,22 @@ def locks_of_libcudacxx(file: File) -> Iterator[Site]:
 
 
 @check(_LOCKING)
-def wide_atomics(file: File) -> Iterator[Site]:
+def wide_atomics(file: File) -> Iterator[Observation]:
     """They are templates for any type of 16 bytes, which the call's first argument shows."""
     source, tokens = file.source, file.tokens
     aligned = (at for at in source.find([b"alignas", b"__align__"]) if tokens[at + 2] == b"16")
     classes = [tokens[at + 4] for at in aligned if tokens[at - 1] in (b"struct", b"class")]
     types = source.find({*_OF_16_BYTES, *classes})
     wide = {*types, *(use for use, _, _ in Variables(source, types).uses())}
-    for index in left_as_they_are(file, file.words.intersection(_LOCKING)):
+    names = file.words.intersection(_LOCKING)
+    yield from stand_ins(file, names)
+    for index in left_as_they_are(file, names):
         address = next(iter(source.inside(index + 1)), range(0))
         words = [at for at in address if is_word(tokens[at]) and tokens[at] not in _BEFORE_A_TYPE]
-        selects_a_member = any(tokens[at] in MEMBER_ACCESS for at in outside_brackets(source, address))
+        selects_a_member = any(tokens[at] in MEMBER_ACCESS for at in address)
         if words and words[0] in wide and not selects_a_member:
-            what = f"{tokens[index].decode()} of 16 bytes"
-            yield file.site(index, "no-twin", "error", f"ROCm has no {what}", subject=what)
+            name = tokens[index].decode()
+            yield file.site(index, "no-twin", "error", f"ROCm has no {name} of 16 bytes", subject=name)
 
 
 def _contended(file: File, index: int) -> Site:

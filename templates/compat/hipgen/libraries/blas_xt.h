@@ -195,11 +195,12 @@ HIPGEN_XT hipgen_xt_download(const struct hipgen_xt_matrix* matrix, size_t size)
                     HIPGEN_WHOLE(c))                                                                       \
   HIPGEN_XT cublasXt##letter##gemm(cublasXtHandle_t handle, HIPGEN_GENERAL(T)) {                           \
     const T one = __VA_ARGS__;                                                                             \
-    const size_t half = (m > n && m > k ? m : n > k ? n : k) / 2;                                          \
-    const size_t i = m / 2 == half ? half : 0, j = !i && n / 2 == half ? half : 0, l = i || j ? 0 : half;  \
+    const size_t middle = (m > n && m > k ? m : n > k ? n : k) / 2;                                        \
+    const size_t i = m / 2 == middle ? middle : 0, j = !i && n / 2 == middle ? middle : 0,                 \
+                 l = i || j ? 0 : middle;                                                                  \
     hipblasStatus_t status = hipgen_xt_##letter##gemm(handle, a_operation, b_operation, m, n, k, alpha, a, \
                                                       lda, b, ldb, beta, c, ldc);                          \
-    if (status != HIPBLAS_STATUS_ALLOC_FAILED || !half) return status;                                     \
+    if (status != HIPBLAS_STATUS_ALLOC_FAILED || !middle) return status;                                   \
     status = cublasXt##letter##gemm(handle, a_operation, b_operation, i ? i : m, j ? j : n, l ? l : k,     \
                                     alpha, a, lda, b, ldb, beta, c, ldc);                                  \
     if (status != HIPBLAS_STATUS_SUCCESS) return status;                                                   \

@@ -52,7 +52,7 @@ class factors {
  public:
   // It reads the lower triangle, and stops at the first pivot that is not positive.
   void cholesky(const std::vector<row<T>>& matrix) {
-    upper.assign(matrix.size(), {});
+    upper.assign(matrix.size(), {}), rows_given = size();
     for (int i = 0; i < size(); ++i)
       for (const entry<T>& each : matrix[i])
         if (each.column <= i) upper[each.column].push_back({i, conjugate(each.value)});
@@ -79,6 +79,7 @@ class factors {
     triangulate(std::move(matrix), columns, [](T a, T b) { return weights{T(1), T(0), -b / a, T(1)}; });
   }
 
+  int height() const { return rows_given; }
   int size() const { return int(upper.size()); }
   T diagonal(int i) const { return !upper[i].empty() && upper[i][0].column == i ? upper[i][0].value : T(); }
 
@@ -112,7 +113,7 @@ class factors {
   // Of the rows that start in a column, the one with the largest entry there cancels those of the others.
   template <class Cancel>
   void triangulate(std::vector<row<T>> matrix, int columns, Cancel cancel) {
-    upper.assign(columns, {}), origins.assign(columns, 0), steps.clear();
+    upper.assign(columns, {}), origins.assign(columns, 0), steps.clear(), rows_given = int(matrix.size());
     std::vector<std::vector<int>> starting_in(columns);
     const auto enlist = [&](int i) {
       if (!matrix[i].empty()) starting_in[matrix[i][0].column].push_back(i);
@@ -157,6 +158,7 @@ class factors {
     return kept;
   }
 
+  int rows_given = 0;
   std::vector<row<T>> upper;
   // `cholesky` leaves these empty: the matrix's row from which each of the triangle's came, and how.
   std::vector<int> origins;

@@ -56,18 +56,24 @@ void write(side where, void* to, const std::vector<T>& values) {
   copy(where, to, values.data(), values.size() * sizeof(T));
 }
 
+// The number of a matrix's first row and column.
+inline int base_of(hipsparseMatDescr_t description) {
+  require(description);
+  require(hipsparseGetMatType(description) == HIPSPARSE_MATRIX_TYPE_GENERAL,
+          HIPSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
+  return hipsparseGetMatIndexBase(description) == HIPSPARSE_INDEX_BASE_ONE;
+}
+
 // Where a matrix in the CSR format has entries, counted from 0.
 struct pattern {
   pattern(side where, int row_count, int column_count, int entries, hipsparseMatDescr_t description,
           const int* row_starts, const int* entry_columns)
       : height(row_count),
         width(column_count),
+        base(base_of(description)),
         starts(read<int>(where, row_starts, height + 1)),
         columns(read<int>(where, entry_columns, entries)) {
-    require(height > 0 && width > 0 && description);
-    require(hipsparseGetMatType(description) == HIPSPARSE_MATRIX_TYPE_GENERAL,
-            HIPSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
-    base = hipsparseGetMatIndexBase(description) == HIPSPARSE_INDEX_BASE_ONE;
+    require(height > 0 && width > 0);
     for (int& start : starts) start -= base;
     for (int& column : columns) column -= base, require(column >= 0 && column < width);
     require(starts[0] >= 0 && starts[height] <= entries && std::is_sorted(starts.begin(), starts.end()));

@@ -22,7 +22,16 @@ class information {
  public:
   template <class T>
   struct state : factors<T> {
+    // Keeps the matrix, less `shift` on its diagonal.
+    void set_up(std::vector<row<T>> given, int columns, const void* shift) {
+      const T mu = read<T>(on_host, shift, 1)[0];
+      matrix = std::move(given), width = columns;
+      for (int i = 0; i < width && i < int(matrix.size()); ++i)
+        matrix[i] = combined(T(1), matrix[i], -mu, {{i, T(1)}}, 0);
+    }
+
     std::vector<row<T>> matrix;
+    int width = 0;
   };
 
   template <class T>
@@ -50,11 +59,53 @@ class information {
 inline information& checked(information* given) { return require(given), *given; }
 
 // The factors have memory of their own. A program may take a workspace of no bytes for a failed allocation.
-inline void give_sizes(size_t* internal, size_t* workspace) { *internal = 0, *workspace = sizeof(double); }
+constexpr size_t workspace_bytes = sizeof(double);
+
+inline void give_sizes(size_t* internal, size_t* workspace) { *internal = 0, *workspace = workspace_bytes; }
 
 template <class T>
-void solve(const factors<T>& factored, side where, int height, const void* b, void* x) {
+void solve(const factors<T>& factored, side where, int height, int width, const void* b, void* x) {
+  require(height == factored.height() && width == factored.size() && height >= width);
   write(where, x, factored.solve(read<T>(where, b, height)));
+}
+
+template <class T>
+void factor_qr(information::state<T>& state, side where, int height, int width, const void* b, void* x) {
+  state.qr(state.matrix, state.width);
+  if (b && x) solve(state, where, height, width, b, x);
+}
+
+template <class T>
+void solve_batch(const pattern& shape, const T* values, const T* b, T* x, int count) {
+  const int entries = int(shape.columns.size());
+  for (factors<T> factored; count > 0; --count, values += entries, b += shape.height, x += shape.width) {
+    factored.qr(shape.rows(read<T>(on_device, values, entries).data()), shape.width);
+    solve(factored, on_device, shape.height, shape.width, b, x);
+  }
+}
+
+template <class Real, class T>
+std::vector<Real> real_diagonal(const factors<T>& factored) {
+  std::vector<Real> values;
+  for (int i = 0; i < factored.size(); ++i) values.push_back(std::real(factored.diagonal(i)));
+  return values;
+}
+
+inline bool is_symmetric(int size, int base, const int* starts, const int* ends, const int* columns) {
+  std::set<std::pair<int, int>> given, mirrored;
+  for (int i = 0; i < size; ++i)
+    for (int at = starts[i] - base; at < ends[i] - base; ++at)
+      given.emplace(i, columns[at] - base), mirrored.emplace(columns[at] - base, i);
+  return given == mirrored;
+}
+
+// The numbers in `map` move with their entries.
+inline void permute(const pattern& shape, const int* p, const int* q, int* starts, int* columns, int* map) {
+  int at = shape.starts[0];
+  for (const row<int>& moved : shape.rows(map, p, q)) {
+    for (const entry<int>& each : moved) columns[at] = each.column + shape.base, map[at++] = each.value;
+    *++starts = at + shape.base;
+  }
 }
 
 // Gives the first zero pivot, or -1 and the solution.
@@ -68,10 +119,10 @@ int solve_square(void (factors<T>::*method)(std::vector<row<T>>, int), const pat
   (factored.*method)(shape.rows(values, order.data(), order.data()), shape.width);
   const int zero = factored.zero_pivot(tolerance);
   if (zero >= 0) return zero;
-  std::vector<T> side;
-  for (int from : order) side.push_back(b[from]);
-  side = factored.solve(side);
-  for (int i = 0; i < shape.height; ++i) x[order[i]] = side[i];
+  std::vector<T> ordered;
+  for (int from : order) ordered.push_back(b[from]);
+  ordered = factored.solve(ordered);
+  for (int i = 0; i < shape.height; ++i) x[order[i]] = ordered[i];
   return -1;
 }
 
@@ -100,33 +151,20 @@ HIPGEN_ORDERING(symamd, minimum_degree, int* order)
 HIPGEN_ORDERING(symmdq, minimum_degree, int* order)
 HIPGEN_ORDERING(metisnd, minimum_degree, const int64_t*, int* order)
 
-HIPGEN_SPARSE(
-    XcsrissymHost,
-    (int n, int, hipsparseMatDescr_t description, const int* starts, const int* ends, const int* columns,
-     int* is_symmetric),
-    require(n > 0 && description);
-    const int base = hipsparseGetMatIndexBase(description) == HIPSPARSE_INDEX_BASE_ONE;
-    std::set<std::pair<int, int>> given, mirrored; for (int i = 0; i < n; ++i) {
-      for (int at = starts[i] - base; at < ends[i] - base; ++at)
-        given.emplace(i, columns[at] - base), mirrored.emplace(columns[at] - base, i);
-    }* is_symmetric = given == mirrored)
-
+HIPGEN_SPARSE(XcsrissymHost,
+              (int n, int, hipsparseMatDescr_t description, const int* starts, const int* ends,
+               const int* columns, int* answer),
+              *answer = is_symmetric(n, base_of(description), starts, ends, columns))
 HIPGEN_SPARSE(Xcsrperm_bufferSizeHost, (int m, int n, HIPGEN_CSR, const int*, const int*, size_t* workspace),
-              size_t internal;
-              HIPGEN_PATTERN(on_host, m, n), give_sizes(&internal, workspace))
-
-HIPGEN_SPARSE(
-    XcsrpermHost,
-    (int m, int n, int entries, hipsparseMatDescr_t description, int* starts, int* columns, const int* p,
-     const int* q, int* map, void*),
-    const pattern shape = HIPGEN_PATTERN(on_host, m, n);
-    int at = *starts - shape.base; for (const row<int>& moved : shape.rows(map, p, q)) {
-      for (const entry<int>& each : moved) columns[at] = each.column + shape.base, map[at++] = each.value;
-      *++starts = at + shape.base;
-    })
+              HIPGEN_PATTERN(on_host, m, n), *workspace = workspace_bytes)
+HIPGEN_SPARSE(XcsrpermHost,
+              (int m, int n, int entries, hipsparseMatDescr_t description, int* starts, int* columns,
+               const int* p, const int* q, int* map, void*),
+              permute(HIPGEN_PATTERN(on_host, m, n), p, q, starts, columns, map))
 
 #define HIPGEN_INFORMATION(kind, Host)                                                              \
-  typedef struct csr##kind##Info##Host : hipgen::sparse::information{} * csr##kind##Info##Host##_t; \
+  struct csr##kind##Info##Host : hipgen::sparse::information {};                                    \
+  typedef csr##kind##Info##Host* csr##kind##Info##Host##_t;                                         \
   inline hipsolverStatus_t cusolverSpCreateCsr##kind##Info##Host(csr##kind##Info##Host##_t* info) { \
     return hipgen::sparse::status_of(info, [&] { *info = new csr##kind##Info##Host; });             \
   }                                                                                                 \
@@ -147,26 +185,20 @@ HIPGEN_SPARSE(
                 *position = checked(info).get<T>().zero_pivot(tolerance))                                    \
   HIPGEN_SPARSE(letter##csrcholSolve##Host,                                                                  \
                 (int n, const Given* b, Given* x, csrcholInfo##Host##_t info, void*),                        \
-                const auto& state = checked(info).get<T>();                                                  \
-                require(n == state.size()), solve(state, where, n, b, x))                                    \
+                solve(checked(info).get<T>(), where, n, n, b, x))                                            \
   HIPGEN_SPARSE(letter##csrqrBufferInfo##Host,                                                               \
                 (int, int, int, hipsparseMatDescr_t, const Given*, const int*, const int*,                   \
                  csrqrInfo##Host##_t, size_t* internal, size_t* workspace),                                  \
                 give_sizes(internal, workspace))                                                             \
-  HIPGEN_SPARSE(                                                                                             \
-      letter##csrqrSetup##Host,                                                                              \
-      (int m, int n, HIPGEN_VALUED_CSR(Given), Given shift, csrqrInfo##Host##_t info),                       \
-      auto& matrix = checked(info).start<T>().matrix = HIPGEN_ROWS(T, where, m, n);                          \
-      const T mu = read<T>(on_host, &shift, 1)[0];                                                           \
-      for (int i = 0; i < n && i < m; ++i) matrix[i] = combined(T(1), matrix[i], -mu, {{i, T(1)}}, 0))       \
-  HIPGEN_SPARSE(letter##csrqrSolve##Host, (int m, int, Given* b, Given* x, csrqrInfo##Host##_t info, void*), \
-                auto& state = checked(info).get<T>();                                                        \
-                require(m == int(state.matrix.size())), solve(state, where, m, b, x))                        \
+  HIPGEN_SPARSE(letter##csrqrSetup##Host,                                                                    \
+                (int m, int n, HIPGEN_VALUED_CSR(Given), Given shift, csrqrInfo##Host##_t info),             \
+                checked(info).start<T>().set_up(HIPGEN_ROWS(T, where, m, n), n, &shift))                     \
   HIPGEN_SPARSE(letter##csrqrFactor##Host,                                                                   \
                 (int m, int n, int, Given* b, Given* x, csrqrInfo##Host##_t info, void*),                    \
-                auto& state = checked(info).get<T>();                                                        \
-                require(m == int(state.matrix.size()) && m >= n), state.qr(state.matrix, n);                 \
-                if (b && x) solve(state, where, m, b, x))                                                    \
+                factor_qr(checked(info).get<T>(), where, m, n, b, x))                                        \
+  HIPGEN_SPARSE(letter##csrqrSolve##Host,                                                                    \
+                (int m, int n, Given* b, Given* x, csrqrInfo##Host##_t info, void*),                         \
+                solve(checked(info).get<T>(), where, m, n, b, x))                                            \
   HIPGEN_SPARSE(letter##csrqrZeroPivot##Host, (csrqrInfo##Host##_t info, Real tolerance, int* position),     \
                 *position = checked(info).get<T>().zero_pivot(tolerance))
 
@@ -199,10 +231,7 @@ HIPGEN_SPARSE(XcsrqrAnalysisBatched, (int m, int n, HIPGEN_CSR, csrqrInfo_t), re
   HIPGEN_SQUARE_SYSTEM(letter, qr, Given, T, Real)                                                           \
   HIPGEN_SQUARE_SYSTEM(letter, lu, Given, T, Real)                                                           \
   HIPGEN_SPARSE(letter##csrcholDiag, (csrcholInfo_t info, Real * diagonal),                                  \
-                const auto& state = checked(info).get<T>();                                                  \
-                std::vector<Real> values;                                                                    \
-                for (int i = 0; i < state.size(); ++i) values.push_back(std::real(state.diagonal(i)));       \
-                write(on_device, diagonal, values))                                                          \
+                write(on_device, diagonal, real_diagonal<Real>(checked(info).get<T>())))                     \
   HIPGEN_SPARSE(letter##csrqrBufferInfoBatched,                                                              \
                 (int, int, int, hipsparseMatDescr_t, const Given*, const int*, const int*, int, csrqrInfo_t, \
                  size_t* internal, size_t* workspace),                                                       \
@@ -210,11 +239,7 @@ HIPGEN_SPARSE(XcsrqrAnalysisBatched, (int m, int n, HIPGEN_CSR, csrqrInfo_t), re
   HIPGEN_SPARSE(                                                                                             \
       letter##csrqrsvBatched,                                                                                \
       (int m, int n, HIPGEN_VALUED_CSR(Given), const Given* b, Given* x, int count, csrqrInfo_t, void*),     \
-      const pattern shape = HIPGEN_PATTERN(on_device, m, n);                                                 \
-      factors<T> factored; require(m >= n); for (; count > 0; --count, values += entries, b += m, x += n) {  \
-        factored.qr(shape.rows(read<T>(on_device, values, entries).data()), n);                              \
-        solve(factored, on_device, m, b, x);                                                                 \
-      })
+      solve_batch(HIPGEN_PATTERN(on_device, m, n), (const T*)values, (const T*)b, (T*)x, count))
 HIPGEN_WHOLE_SYSTEMS(S, float, float, float)
 HIPGEN_WHOLE_SYSTEMS(D, double, double, double)
 HIPGEN_WHOLE_SYSTEMS(C, hipComplex, std::complex<float>, float)

@@ -45,7 +45,11 @@ class stream_ref {
   static void require(hipError_t status, const char* message) {
     if (status == hipSuccess) return;
     (void)hipGetLastError();
+#ifdef __cpp_exceptions
     throw cuda_error(status, message);
+#else
+    ::std::abort();
+#endif
   }
 
   hipStream_t stream = nullptr;
