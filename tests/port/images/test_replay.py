@@ -1,6 +1,6 @@
 """Textures and surfaces in software give what an NVIDIA GPU gives.
 
-Each `NAME.txt` in `programs` is the output of `NAME.cu` on an H200. To record one anew, run
+Each `NAME.txt` in `programs` is the output of `NAME.cu` on an H100 or H200. To record one anew, run
 `nvcc -std=c++17 NAME.cu -lcuda && ./a.out > NAME.txt`.
 """
 
