@@ -43,6 +43,7 @@ def despite_compiling(prepared: Prepared) -> list[Diagnostic]:
         if finding.matters_if_it_compiles
         and (not finding.mark or any(mark.mark == finding.mark for _, mark in marks))
         and _is_named(finding.within, prepared)
+        and (finding.code != "nvidia-binary" or _may_load_nvidia_code(file))
     ]
     if not candidates:
         return []
@@ -56,6 +57,21 @@ def despite_compiling(prepared: Prepared) -> list[Diagnostic]:
         if lines.has(file, finding) and (not finding.mark or finding.mark in present)
     )
     return list(dict.fromkeys(found))
+
+
+def _may_load_nvidia_code(file: TranslatedFile) -> bool:
+    """A module that this build makes is AMD code, so only one that exists with other code counts."""
+    from pathlib import Path
+
+    from hipgen.compile.module_text import holds_amd_code
+    from hipgen.cxx.source import Source
+    from hipgen.port.module_files import module_files
+
+    names = [os.fsdecode(name) for name in module_files(Source(file.text))]
+    folders = (Path(), Path(file.spellings[0]).parent)
+    patterns = [*names, *(f"*/{name}" for name in names)]
+    found = (path for folder in folders for pattern in patterns for path in folder.glob(pattern))
+    return not names or not all(holds_amd_code(path) for path in found if path.is_file())
 
 
 def _told(file: TranslatedFile, finding: StoredFinding) -> Diagnostic:

@@ -22,3 +22,10 @@ def test_each_kind_of_module_holds_the_kernel(shell, tmp_path):
 
 def test_a_host_source_makes_no_module(shell):
     assert "add -x cu [bad-option]" in shell("nvcc -cubin k.cpp", {"k.cpp": KERNEL}, 1).stderr
+
+
+def test_loading_is_a_finding_only_where_the_file_is_nvidias(shell):
+    loader = '#include <cuda.h>\nvoid load(CUmodule* module) { cuModuleLoad(module, "k.ptx"); }\n'
+    files = {"k.cu": KERNEL, "load.c": loader + "int main(void) { load(0); }\n"}
+    assert shell("gcc -c load.c; nvcc -ptx k.cu; gcc -c load.c", files).stderr == ""
+    assert "[nvidia-binary]" in shell("gcc -c load.c", {"data/k.ptx": ".version 8.0\n"}).stderr
