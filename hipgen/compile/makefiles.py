@@ -58,7 +58,9 @@ def fixed_variables(folder: str, toolkit: str) -> list[FixedVariable]:
             name, operator, written = match[1], match[2], match[3].strip()
             value = with_toolkit(written, toolkit)
             is_plain = "+" not in operator and "!" not in operator and not re.search(r"[$\\]", written)
-            values[name].add(re.sub(r"/(?=\s|$)", "", value) if is_plain else "")
+            # Distributions install CUDA in /usr, so that is no other value for a variable of CUDA's.
+            meant = toolkit if written == "/usr" and "CUDA" in name.upper() else value
+            values[name].add(re.sub(r"/(?=\s|$)", "", meant) if is_plain else "")
             # The wrappers see to flags such as `-I/usr/local/cuda/include` by themselves.
             if value != written and not written.startswith("-"):
                 line = text.count("\n", 0, match.start()) + 1

@@ -12,6 +12,8 @@ from hipgen.compile.makefiles import fixed_variables, make_flags
         ("CUDA = /usr/local/cuda-11.8/\r\n", [("CUDA", "/kit/", True)]),
         ("export NVCC := /usr/bin/nvcc -g # comment\n", [("NVCC", "/kit/bin/nvcc -g", True)]),
         ("CUDA = /usr/local/cuda\nifdef X\n  CUDA = /opt/cuda/\nendif\n", [("CUDA", "/kit", True)]),
+        ("CUDA_DIR ?= /usr\nCUDA_DIR ?= /opt/cuda\n", [("CUDA_DIR", "/kit", True)]),
+        ("PREFIX ?= /usr\nPREFIX ?= /opt/cuda\n", [("PREFIX", "/kit", False)]),
         ("NVCC = /usr/local/cuda/bin/nvcc\nNVCC += -g\n", [("NVCC", "/kit/bin/nvcc", False)]),
         ("NVCC = /usr/local/cuda/bin/nvcc $(X)\n", [("NVCC", "/kit/bin/nvcc $(X)", False)]),
         ("FLAGS = -I/usr/local/cuda/include\nA = $(HOME)/opt/cuda\nB = /opt/cudnn\n", []),
