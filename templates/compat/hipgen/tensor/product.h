@@ -53,12 +53,21 @@ HIPGEN_WARP_INLINE void product(const Left& left, const Right& right, Sums& sums
 }
 
 #if defined(HIPGEN_MFMA) || defined(HIPGEN_WMMA)
+// For a warp that is alone in its wave. A kernel may unroll thousands of products, and the compiler's time grows
+// with the square of its size, so they share this rare path.
+template <class A, class B, unsigned Options, class Tiling, class Sums, class Left, class Right>
+__device__ __attribute__((noinline)) Sums lone_product(Left left, Right right) {
+  Sums sums = {};
+  portable_product<A, B, Options, Tiling>(left, right, sums);
+  return sums;
+}
+
 template <class A, class B, unsigned Options, class Tiling, class Left, class Right, class Sums>
 HIPGEN_WARP_INLINE void product(const Left& left, const Right& right, Sums& sums, std::true_type) {
   if (__builtin_expect(can_use_amd_instructions(), true)) {
     amd_product<amd_instruction<B, A>, Tiling>(left, right, sums);
   } else {
-    portable_product<A, B, Options, Tiling>(left, right, sums);
+    sums = lone_product<A, B, Options, Tiling, Sums>(left, right);
   }
 }
 #endif
