@@ -27,6 +27,7 @@ from hipgen.cxx import lexer
 from hipgen.cxx.includes import includes
 from hipgen.cxx.source import Source
 from hipgen.port import older_branches
+from hipgen.port.constant_variables import symbol_names
 from hipgen.port.context import Context, Destination, may_bring_cuda_h
 from hipgen.port.declared_spaces import declared_spaces
 from hipgen.port.ignore_comments import reason_to_ignore
@@ -62,8 +63,9 @@ class Porter:
         has_guards = b"__CUDA_ARCH__" in text or b"CUDA_VERSION" in text or b"CUDART_VERSION" in text
         guards = sorted({(*guard,) for guard in translator.guards(source)}) if has_guards else []
         prototypes = tuple(sorted(declared_spaces(source)))
+        symbols = frozenset(map(os.fsdecode, symbol_names(source)))
         return FileOutline(
-            tuple(self._includes(source)), *translator.own_names(source), tuple(guards), prototypes
+            tuple(self._includes(source)), *translator.own_names(source), tuple(guards), prototypes, symbols
         )
 
     def lowered(self, guards: Iterable[Guard]) -> tuple[Threshold, ...]:
@@ -77,6 +79,7 @@ class Porter:
             takes_hip_branches=around.takes_hip_branches,
             lowered=frozenset(around.lowered),
             declared_spaces=frozenset(around.prototypes),
+            symbols=frozenset(around.symbols),
         )
         source = Source(text)
         made = self._translator(around).translate(source, context)

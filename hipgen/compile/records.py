@@ -29,6 +29,7 @@ class FileOutline(NamedTuple):
     declared: Names  # those that it only declares
     guards: tuple[Guard, ...]
     prototypes: tuple[Prototype, ...]
+    symbols: Names  # the variables that it hands to the runtime as symbols
 
 
 class Surroundings(NamedTuple):
@@ -43,6 +44,7 @@ class Surroundings(NamedTuple):
     sees_cuda_h: bool = True
     lowered: tuple[Threshold, ...] = ()
     prototypes: tuple[Prototype, ...] = ()  # those of its headers that it may define
+    symbols: tuple[str, ...] = ()  # those of the unit that it may define as constants
 
 
 class StoredFinding(NamedTuple):

@@ -130,6 +130,7 @@ class Unit:
             else ()
         )
         declaring = self._declaring_headers()
+        symbols = tuple(sorted({name for file in self._files.values() for name in file.outline.symbols}))
         translated = []
         for path, file in self._files.items():
             around = self._around._replace(
@@ -139,6 +140,7 @@ class Unit:
                 sees_cuda_h=self._sees_cuda_h or b"CUDA_VERSION" not in file.source,
                 lowered=lowered if file.outline.guards else (),
                 prototypes=self._prototypes(file, declaring.get(path, frozenset()) - {path}),
+                symbols=symbols if b"__constant__" in file.source else (),
             )
             text, topics, findings = self._store.translate(file.source, around)
             if insertions := [each for each in self._command.insertions if each.real_path == path]:

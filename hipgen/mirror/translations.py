@@ -62,6 +62,7 @@ class Translations:
                 sees_cuda_h=not scan.tree.facts[path].names_cuda_version or path in self._beside_cuda_h,
                 lowered=self.lowered[path] if path in self.undecided else frozenset(),
                 declared_spaces=self.declared_spaces(path),
+                symbols=self._symbols.intersection(scan.tree.facts[path].constants),
             )
         return self._contexts[path]
 
@@ -81,6 +82,10 @@ class Translations:
         return frozenset(
             each for each in declared if each[1] in names or (file.device and each[1].startswith(b"operator"))
         )
+
+    @cached_property
+    def _symbols(self) -> frozenset[str]:
+        return frozenset(name for facts in self.project.scan.tree.facts.values() for name in facts.symbols)
 
     @cached_property
     def _declaring(self) -> Mapping[str, frozenset[str]]:

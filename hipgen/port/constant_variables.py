@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 from hipgen.cxx.lexer import is_word
 from hipgen.cxx.scopes import scopes
-from hipgen.cxx.source import MEMBER_ACCESS, Source, once
+from hipgen.cxx.source import MEMBER_ACCESS, Source
 from hipgen.cxx.spaces import is_surely_for_the_host
+
+TAKING_A_SYMBOL = [
+    *(b"cudaMemcpy%sSymbol%s" % (way, kind) for way in (b"To", b"From") for kind in (b"", b"Async")),
+    *(b"cudaGetSymbolAddress", b"cudaGetSymbolSize"),
+]
 
 
 class Constant(NamedTuple):
@@ -20,12 +26,18 @@ class Constant(NamedTuple):
     drops_attributes: bool
 
 
-@once
-def constants(source: Source) -> list[Constant]:
-    return list(_constants(source))
+def symbol_names(source: Source) -> set[bytes]:
+    """The variables that a file hands to the runtime as symbols. They may be defined in another."""
+    names = set()
+    for call in source.find(TAKING_A_SYMBOL) if b"Symbol" in source.code else ():
+        arguments = source.inside(call + 1) if source.tokens[call + 1] == b"(" else []
+        position = 0 if b"To" in source.tokens[call] else 1
+        names |= {source.tokens[each[-1]] for each in arguments[position : position + 1] if each}
+    return names
 
 
-def _constants(source: Source) -> Iterator[Constant]:
+def constants(source: Source, symbols: Set[str] = frozenset()) -> Iterator[Constant]:
+    """`symbols` are those of other files."""
     tokens = source.tokens
     for index in source.find([b"__constant__"]):
         end = source.next_of(index, (b"=", b"[", b"{", b"("))
@@ -38,9 +50,8 @@ def _constants(source: Source) -> Iterator[Constant]:
         value = range(start, source.next_of(start, ()))
         uses = [at for at in source.find([tokens[end - 1]]) if tokens[at - 1] not in MEMBER_ACCESS]
         reads = [at for at in uses if _is_read_by_the_host(source, at)]
-        can_drop = (
-            bool(value) and b"extern" not in specifiers and not any(_is_symbol(source, at) for at in uses)
-        )
+        is_symbol = os.fsdecode(tokens[end - 1]) in symbols or any(_is_symbol(source, at) for at in uses)
+        can_drop = bool(value) and b"extern" not in specifiers and not is_symbol
         attributes = [at for at in head if tokens[at] in (b"__constant__", b"__device__")]
         yield Constant(end - 1, attributes, reads, can_drop and (bool(reads) or _is_data(source, value)))
 

@@ -40,6 +40,7 @@ class Context(NamedTuple):
     lowered: frozenset[Threshold] | None = None
     # The device functions that its headers declare and that it may define; see `declared_spaces`.
     declared_spaces: frozenset[tuple[bytes, bytes, tuple[bytes, ...], bytes]] = frozenset()
+    symbols: frozenset[str] = frozenset()  # its constants that other files use as symbols
     takes_hip_branches: bool = True  # where it has branches for both compilers; see `passes/hip_branches`
 
 

@@ -13,6 +13,7 @@ from hipgen.cxx.conditionals import conditionals
 from hipgen.cxx.includes import includes
 from hipgen.cxx.launches import launches
 from hipgen.cxx.source import Source
+from hipgen.port.constant_variables import TAKING_A_SYMBOL, constants, symbol_names
 from hipgen.port.declared_spaces import DeclaredSpaces, declared_spaces
 from hipgen.port.device_runtime import device_runtime_uses
 from hipgen.port.module_files import module_files
@@ -102,6 +103,8 @@ class Facts(NamedTuple):
     pasted: Names = ()  # the words beside a `##`
     uses: bytes = b""  # a header's mentions, outside its declarations
     module_files: Names = ()  # the files of device code that it loads, without their folders
+    constants: Names = ()  # its `const __constant__` variables
+    symbols: Names = ()  # the variables that it hands to the runtime as symbols
 
 
 def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
@@ -176,6 +179,10 @@ def extract(text: bytes, vocabulary: TellingWords, *, compiled: bool) -> Facts:
         pasted=_names(linked.pasted),
         uses=linked.uses,
         module_files=() if all_words.isdisjoint(words_of("loaders")) else _names(module_files(source)),
+        constants=_names({source.tokens[each.name] for each in constants(source)})
+        if b"__constant__" in all_words
+        else (),
+        symbols=() if all_words.isdisjoint(TAKING_A_SYMBOL) else _names(symbol_names(source)),
     )
 
 

@@ -221,3 +221,14 @@ def test_the_report_follows_the_macros_and_sources_of_a_trees_own_build(tmp_path
         ("main.cu", 3, "error")
     ]
     assert {path.name for path in tmp_path.iterdir()} == set(files)
+
+
+def test_a_headers_constant_stays_a_symbol_where_another_file_needs_that(shell, tmp_path):
+    main = """#include "tables.cuh"
+        int f(int* to) { return cudaMemcpyFromSymbol(to, copied, 8) + read_here[1]; }"""
+    header = "__constant__ const int read_here[] = {1, 2};\n__constant__ const int copied[] = {3, 4};\n"
+    expected = " const int read_here[] = {1, 2};\n__constant__ const int copied"
+    preprocessed = shell("nvcc -E main.cu", {"main.cu": main, "tables.cuh": header}).stdout
+    assert "\n" + expected.replace("__constant__", "__attribute__((constant))") in preprocessed
+    hipgen("hipify", ".", "-o", "build/hip", cwd=tmp_path)
+    assert "\n" + expected in (tmp_path / "build/hip/tables.cuh").read_text()

@@ -2,7 +2,6 @@
 
 import pytest
 from findings import expect
-from trees import MAIN
 
 from hipgen.catalog.names.builtin import builtin_table
 from hipgen.port.checks.differences import differences
@@ -126,14 +125,6 @@ def test_an_older_rocm_loses_the_error_of_a_launch(tmp_path):
           cudaGetLastError();
         }"""
     expect(tmp_path, text, '[report]\nrocm_version = "6.2"')
-
-
-def test_a_constant_of_a_header_cannot_be_a_symbol(tmp_path):
-    header = """
-        __constant__ const int read[] = {1, 2};
-        __constant__ const int copied[] = {3, 4};  // error constant-on-host"""
-    main = '#include "tables.cuh"\nint f(int* to) { return cudaMemcpyFromSymbol(to, copied, 8) + read[1]; }\n'
-    expect(tmp_path, {"tables.cuh": header, "main.cu": main + MAIN})
 
 
 def test_every_listed_name_is_cudas():

@@ -12,6 +12,6 @@ from hipgen.port.results import Edit
 
 @rewrite([b"__constant__"])
 def constant_for_both_sides(file: File) -> Iterator[Edit]:
-    for constant in constants(file.source):
+    for constant in constants(file.source, file.context.symbols):
         if constant.drops_attributes:
             yield from (file.replace(index, b"") for index in constant.attributes)

@@ -9,14 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hipgen.cxx.scopes import scopes
+from hipgen.port.constant_variables import TAKING_A_SYMBOL
 from hipgen.port.file import File
 from hipgen.port.registry import rewrite
 from hipgen.port.results import Edit
 
-TAKING_A_SYMBOL = [
-    *(b"cudaMemcpy%sSymbol%s" % (way, kind) for way in (b"To", b"From") for kind in (b"", b"Async")),
-    *(b"cudaGetSymbolAddress", b"cudaGetSymbolSize"),
-]
 _USE = b"HIPGEN_USED_BY_HOST"
 
 
