@@ -31,7 +31,9 @@ hipError_t hipMalloc(void** memory, size_t size) {
   return (*memory = malloc(1)) ? hipSuccess : hipErrorOutOfMemory;
 }
 hipError_t hipMemsetD8(hipDeviceptr_t memory, unsigned char value, size_t size) { return hipSuccess; }
-hipError_t hipDevicePrimaryCtxRetain(hipCtx_t* context, hipDevice_t device) { return hipCtxGetCurrent(context); }
+hipError_t hipDevicePrimaryCtxRetain(hipCtx_t* context, hipDevice_t device) {
+  return hipCtxGetCurrent(context);
+}
 
 hipError_t hipCtxGetCurrent(hipCtx_t* context) {
   *context = (hipCtx_t)GPU;
@@ -86,6 +88,27 @@ hipError_t hipModuleGetFunction(hipFunction_t* function, hipModule_t module, con
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* address, size_t* size, hipModule_t module, const char* name) {
   return find(address, module, name, STT_OBJECT);
 }
+
+hipError_t hipFuncGetAttribute(int* value, hipFunction_attribute attribute, hipFunction_t function) {
+  return give(value, 94);
+}
+
+hipError_t hipFuncSetAttribute(const void* function, hipFuncAttribute attribute, int value) {
+  const int most = attribute == hipFuncAttributeMaxDynamicSharedMemorySize ? 65536 : 100;
+  return value <= most ? hipSuccess : hipErrorInvalidValue;
+}
+
+#if HIP_VERSION >= 70200000
+hipError_t hipLibraryLoadData(hipLibrary_t* library, const void* image, hipJitOption* options, void** values,
+                              unsigned count, hipLibraryOption* more, void** more_values,
+                              unsigned more_count) {
+  return count || more_count ? hipErrorInvalidValue : hipModuleLoadData((hipModule_t*)library, image);
+}
+
+hipError_t hipLibraryGetKernel(hipKernel_t* kernel, hipLibrary_t library, const char* name) {
+  return find((void**)kernel, (hipModule_t)library, name, STT_FUNC);
+}
+#endif
 
 hipError_t hipModuleLaunchKernel(hipFunction_t function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                                  unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,

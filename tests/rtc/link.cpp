@@ -36,10 +36,23 @@ int main(int count, char** words) {
   CHECK(nvJitLinkGetLinkedCubin(link, &text[0]));
   CHECK(nvJitLinkDestroy(&link));
 
-  CUmodule module;
-  CUfunction kernel;
-  CHECK(cuModuleLoadData(&module, text.data()));
+  CUlibrary library;
+  CUkernel kernel;
+  CUfunction function;
+  int version = 0;
+  CHECK(cuInit(0));
+  CHECK(cuLibraryLoadData(&library, text.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
   text.assign(size, '?');  // a program may free an image once it is loaded
-  CHECK(cuModuleGetFunction(&kernel, module, "kernel"));
-  return cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr);
+  CHECK(cuLibraryGetKernel(&kernel, library, "kernel"));
+  CUcontext context;
+  CHECK(cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context));
+  CHECK(cuKernelGetFunction(&function, kernel));
+  CHECK(cuFuncGetAttribute(&version, CU_FUNC_ATTRIBUTE_PTX_VERSION, function) || version != 80);
+  CHECK(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 60000));
+  CHECK(!cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 1 << 20));
+  CHECK(!cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_NUM_REGS, 8));
+  CHECK(cuKernelSetAttribute(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+                             CU_SHAREDMEM_CARVEOUT_MAX_SHARED, kernel, 0));
+  void *pointers[2] = {}, *arguments[] = {pointers, pointers + 1};
+  return cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
 }

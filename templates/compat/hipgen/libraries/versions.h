@@ -10,6 +10,7 @@ static __inline__ int hipgen_give_version(int* version, int value) {
   return version != 0;
 }
 
+#define hipgen_runtime_version_of_blas() ((size_t)HIPGEN_CUDA_VERSION)
 #define hipgen_fft_version(version) \
   (hipgen_give_version(version, HIPGEN_CUFFT_VERSION) ? HIPFFT_SUCCESS : HIPFFT_INVALID_VALUE)
 #define hipgen_rand_version(version) \

@@ -26,6 +26,11 @@
 #define hipgen_context_get_id(...) HIPGEN_DRIVER_CALL(cuCtxGetId(__VA_ARGS__))
 #define hipgen_context_enable_peer(...) HIPGEN_DRIVER_CALL(cuCtxEnablePeerAccess(__VA_ARGS__))
 #define hipgen_context_disable_peer(...) HIPGEN_DRIVER_CALL(cuCtxDisablePeerAccess(__VA_ARGS__))
+#define hipgen_context_get_device(...) HIPGEN_DRIVER_CALL(cuCtxGetDevice(__VA_ARGS__))
+#define hipgen_primary_context_retain(...) HIPGEN_DRIVER_CALL(cuDevicePrimaryCtxRetain(__VA_ARGS__))
+#define hipgen_primary_context_release(...) HIPGEN_DRIVER_CALL(cuDevicePrimaryCtxRelease(__VA_ARGS__))
+#define hipgen_primary_context_reset(...) HIPGEN_DRIVER_CALL(cuDevicePrimaryCtxReset(__VA_ARGS__))
+#define hipgen_primary_context_get_state(...) HIPGEN_DRIVER_CALL(cuDevicePrimaryCtxGetState(__VA_ARGS__))
 #define hipgen_primary_context_set_flags(...) HIPGEN_DRIVER_CALL(cuDevicePrimaryCtxSetFlags(__VA_ARGS__))
 #define hipgen_stream_get_context(...) HIPGEN_DRIVER_CALL(cuStreamGetCtx(__VA_ARGS__))
 #define hipgen_memcpy_between_contexts(...) HIPGEN_DRIVER_CALL(cuMemcpyPeer(__VA_ARGS__))
@@ -56,8 +61,31 @@ static __inline__ hipError_t hipgen_device_of_context(int* device, hipCtx_t cont
   return status == hipSuccess ? hipErrorInvalidContext : status;
 }
 
+/* HIP deprecates these and CUDA does not, so a direct call would stop a build with -Werror. */
+
 static __inline__ hipError_t hipgen_context_get_current(hipCtx_t* context) {
   return hipCtxGetCurrent(context);
+}
+
+static __inline__ hipError_t hipgen_context_get_device(hipDevice_t* device) {
+  return hipCtxGetDevice(device);
+}
+
+static __inline__ hipError_t hipgen_primary_context_retain(hipCtx_t* context, hipDevice_t device) {
+  return hipDevicePrimaryCtxRetain(context, device);
+}
+
+static __inline__ hipError_t hipgen_primary_context_release(hipDevice_t device) {
+  return hipDevicePrimaryCtxRelease(device);
+}
+
+static __inline__ hipError_t hipgen_primary_context_reset(hipDevice_t device) {
+  return hipDevicePrimaryCtxReset(device);
+}
+
+static __inline__ hipError_t hipgen_primary_context_get_state(hipDevice_t device, unsigned* flags,
+                                                              int* active) {
+  return hipDevicePrimaryCtxGetState(device, flags, active);
 }
 
 static __inline__ hipError_t hipgen_context_push(hipCtx_t context) {

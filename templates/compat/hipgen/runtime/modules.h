@@ -13,6 +13,7 @@
 #define hipgen_module_load hipModuleLoad
 #define hipgen_module_load_data hipModuleLoadData
 #define hipgen_module_load_data_with_options hipModuleLoadDataEx
+#define hipgen_answer_options(count, options, values) ((void)(count), (void)(options), (void)(values))
 
 #else
 
@@ -134,6 +135,11 @@ static __inline__ hipError_t hipgen_read_module_file(char** data, const char* pa
   return status;
 }
 
+/* Any other file goes to HIP by its name, so that it is checked against its size. */
+static __inline__ int hipgen_needs_reading(const char* file) {
+  return hipgen_is_nvidia_code(file) || hipgen_starts_with(file, HIPGEN_MODULE_TEXT);
+}
+
 /* Nothing is compiled at run time, so the logs are empty and no time is taken. */
 static __inline__ void hipgen_answer_options(unsigned count, const hipJitOption* options, void** values) {
   unsigned index, buffer;
@@ -163,9 +169,7 @@ static __inline__ hipError_t hipgen_module_load(hipModule_t* module, const char*
   char* data;
   const struct hipgen_image* image = NULL;
   hipError_t status = hipgen_read_module_file(&data, path);
-  /* HIP checks AMD's code against the size of its file. */
-  if (status == hipSuccess && (hipgen_is_nvidia_code(data) || hipgen_starts_with(data, HIPGEN_MODULE_TEXT)))
-    status = hipgen_read_image(&image, data);
+  if (status == hipSuccess && hipgen_needs_reading(data)) status = hipgen_read_image(&image, data);
   free(data);
   if (status != hipSuccess) return status;
   return image ? hipModuleLoadData(module, image->bytes) : hipModuleLoad(module, path);
