@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import IN_ROCM_ROOT, run
+from support import HIP_NVIDIA, IN_ROCM_ROOT, run
 
 from hipgen.base.resources import TEMPLATES
 from hipgen.catalog.rules import load_rules
@@ -120,6 +120,16 @@ def test_all_topics_compile_together_without_warnings(compile_translated, langua
     lines = prelude({topic for topic in topics if not re.match("warp|groups", topic)}, device=False)
     result = compile_translated(lines.encode(), "-fsyntax-only", "-Wall", "-Wextra", language=language)
     assert not re.search(r"hipgen/[\w/.]+\.h:\d+:\d+: warning", result.stderr), result.stderr
+
+
+@pytest.mark.hip_nvidia
+def test_the_host_compiler_reads_every_topic_on_hips_nvidia_platform(tmp_path):
+    """HIP declares some calls there for nvcc alone. This toolchain lacks NVRTC, which tests/rtc covers."""
+    topics = {rule.topic for rule in load_rules().values() if not rule.topic.startswith("rtc/")} - {""}
+    (tmp_path / "host.cpp").write_text(prelude(topics, device=False))
+    folders = [HEADERS.parent, HIP_NVIDIA / "include", HIP_NVIDIA / "targets/x86_64-linux/include"]
+    flags = ["-std=c++17", "-fsyntax-only", "-w", "-D__HIP_PLATFORM_NVIDIA__"]
+    run("g++", *flags, *(f"-I{folder}" for folder in folders), "host.cpp", cwd=tmp_path)
 
 
 def test_every_topic_has_its_header():

@@ -28,12 +28,17 @@ static __inline__ int hipgen_is_pageable(const void* memory) {
 
 /* A captured copy reads its source when the graph runs, in CUDA too. */
 static __inline__ hipError_t hipgen_finish_reading(int is_pageable, hipError_t copied, hipStream_t stream) {
+#ifdef HIPGEN_ON_NVIDIA /* where HIP declares hipStreamIsCapturing for nvcc alone */
+  (void)is_pageable, (void)stream;
+  return copied;
+#else
   hipStreamCaptureStatus capture = hipStreamCaptureStatusNone;
   hipError_t status;
   if (!is_pageable || copied != hipSuccess) return copied;
   status = hipStreamIsCapturing(stream, &capture);
   return status == hipSuccess && capture == hipStreamCaptureStatusNone ? hipStreamSynchronize(stream)
                                                                        : status;
+#endif
 }
 
 /* CUDA does not look at the pitch of a single row. HIP refuses one that is too small. */
