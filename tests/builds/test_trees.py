@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 from support import IN_ROCM_ROOT, hipgen, make_tree, run
@@ -244,3 +245,16 @@ def test_a_library_in_parts_is_still_whole_and_a_helper_of_tests_keeps_its_asser
     defined = run("nm", "-C", *root.glob("build/cpu/libdemo.*"), cwd=root).stdout
     assert all(f" T {name}()" in defined for name in ("one", "two", "check"))
     run("cmake", "--install", "build/cpu", "--prefix", tmp_path / "prefix", cwd=root)
+
+
+@pytest.mark.rocm
+def test_a_build_folder_translates_with_the_hipgen_that_last_configured(tmp_path):
+    root = make_tree(tmp_path / "tree", {"main.cu": MAIN})
+    hipgen("build", *ROCM, cwd=root)
+    other = make_tree(
+        tmp_path, {"python": f'#!/bin/sh\necho "$3" >> "$0.log"\nexec "{sys.executable}" "$@"\n'}
+    )
+    (other / "python").chmod(0o755)
+    (root / "build/.hipgen/python").write_text(str(other / "python"))
+    run("cmake", "--build", "build/rocm", cwd=root)
+    assert "mirror" in (other / "python.log").read_text().split()

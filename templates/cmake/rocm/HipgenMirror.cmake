@@ -29,6 +29,8 @@ function(_hipgen_find_command variable)
   set(command ${HIPGEN_COMMAND})
   set(note "${HIPGEN_ROOT}/build/.hipgen/python")  # left by the last `hipgen configure`
   if(NOT command AND EXISTS "${note}")
+    # Otherwise a build folder would go on translating with an older installation.
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${note}")
     file(READ "${note}" python)
     execute_process(COMMAND "${python}" -m hipgen --version RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
     if(NOT failed)
