@@ -212,4 +212,5 @@ def test_commands_that_start_compilers(world):
 
 def test_every_command_is_tried():
     (commands,) = (action.choices for action in parser()._actions if action.dest == "command")
-    assert {words[0] for words in QUICK + SLOW} == commands.keys() - {"mirror"}
+    internal = {"mirror", "lower-ptx"}  # a build runs the first, and the second only fills a pipe
+    assert {words[0] for words in QUICK + SLOW} == commands.keys() - internal

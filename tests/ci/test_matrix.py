@@ -182,7 +182,7 @@ def test_the_limits_on_size(matrix, service, length):
 def test_the_data_covers_every_library_and_device():
     records = load_catalog(Config(Settings())).records
     assert toolkits.library_packages().keys() == {key for key in records if "cpu" in records[key].backends}
-    in_every_image = {"hip", "hiprtc", "roctx", "nvml_layer"}
+    in_every_image = {"hip", "hiprtc", "roctx", "nvml_layer", "jit_link_layer"}
     of_rocm = {key for key in records if records[key].backends == ("rocm",)}
     assert set(toolkits.toolkit("rocm").variant_for) == of_rocm - in_every_image | {"torch"}
     for target in architectures.devices():

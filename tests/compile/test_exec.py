@@ -202,7 +202,8 @@ void load(CUmodule* m) {
   cuModuleLoad(m, "c.ptx");  // hipgen: ignore
 }
 """
-    said = shell("gcc -c a.c", {"a.c": source}).stderr
+    modules = dict.fromkeys(["a.ptx", "b.ptx", "c.ptx"], ".version 8.0\n")
+    said = shell("gcc -c a.c", {"a.c": source, **modules}).stderr
     assert re.findall(r"a.c:(\d): warning: .*\[nvidia-binary\]", said) == ["6"]
     assert shell("gcc -w -c a.c").stderr == ""
 

@@ -16,7 +16,7 @@ CUDA_SOURCES = {
     "fft.cpp": program("cufft.h", "cufftCreate(&h)", "cufftHandle h;"),
     "sparse.cpp": program("cusparse.h", "cusparseCreate(&h)", "cusparseHandle_t h;"),
     "solver.cpp": program("cusolverDn.h", "cusolverDnCreate(&h)", "cusolverDnHandle_t h;"),
-    "rtc.cpp": program("nvrtc.h", "return nvrtcVersion(&v, &v)"),
+    "rtc.cpp": program("nvrtc.h", "return !nvrtcGetErrorString(NVRTC_SUCCESS)", ""),
     "driver.cpp": program("cuda.h", "return cuDriverGetVersion(&v)"),
     "plain.cpp": program("cuda_runtime.h", "(void)cudaGetDeviceCount(&v)"),
 }
